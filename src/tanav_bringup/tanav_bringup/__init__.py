@@ -1,0 +1,1 @@
+"""The `tanav` command line and the start-up of the stack."""

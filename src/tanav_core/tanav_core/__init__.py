@@ -1,0 +1,1 @@
+"""Algorithms, models, training and file formats. Imports neither ROS nor the simulator."""

@@ -1,0 +1,135 @@
+"""The description of a robot that simulators, planners and models share."""
+
+from __future__ import annotations
+
+import math
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, PositiveFloat, PositiveInt
+
+from tanav_core.geometry import OPTICAL, Floats, Twist, transform
+from tanav_core.sensors import Gaze, Intrinsics
+
+
+class Spec(BaseModel):
+    """Immutable settings that refuse unknown keys and non-finite numbers."""
+
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True
+    )
+
+
+class Mount(Spec):
+    """Where a sensor sits in `base_link`, whose origin is on the floor."""
+
+    x: float = 0.0
+    y: float = 0.0
+    z: float = 0.0
+    roll: float = 0.0
+    pitch: float = 0.0
+    yaw: float = 0.0
+
+    def matrix(self) -> Floats:
+        """The sensor's 4x4 pose in `base_link`."""
+        return transform(self.x, self.y, self.z, self.roll, self.pitch, self.yaw)
+
+
+class Body(Spec):
+    """An upright cylinder that holds the whole robot."""
+
+    radius: PositiveFloat
+    height: PositiveFloat
+    step: PositiveFloat
+    """The robot drives over anything lower than this, such as a rug."""
+
+
+class Drive(Spec):
+    """What the base can do."""
+
+    holonomic: bool
+    max_speed: PositiveFloat
+    max_turn_rate: PositiveFloat
+    max_acceleration: PositiveFloat
+    max_turn_acceleration: PositiveFloat
+    command_timeout: PositiveFloat
+    """The base stops when its last command is older than this many seconds."""
+
+    def limit(self, twist: Twist) -> Twist:
+        """The nearest command within the speed limits that keeps the direction of travel."""
+        vy = twist.vy if self.holonomic else 0.0
+        scale = self.max_speed / max(math.hypot(twist.vx, vy), self.max_speed)
+        omega = min(max(twist.omega, -self.max_turn_rate), self.max_turn_rate)
+        return Twist(twist.vx * scale, vy * scale, omega)
+
+
+class Laser(Spec):
+    """A planar laser scanner."""
+
+    mount: Mount
+    angle_min: float
+    angle_max: float
+    beams: PositiveInt
+    range_min: PositiveFloat
+    range_max: PositiveFloat
+
+
+class Camera(Spec):
+    """A colour camera.
+
+    A panorama is equirectangular: its middle column looks forward, azimuth falls from +pi at the
+    left edge to -pi at the right, and elevation falls evenly over `fov` from top to bottom.
+    """
+
+    lens: Literal["panorama", "pinhole"]
+    mount: Mount
+    width: PositiveInt
+    height: PositiveInt
+    fov: PositiveFloat
+    """Radians: vertical for a panorama, horizontal for a pinhole."""
+
+    def intrinsics(self) -> Intrinsics:
+        """A pinhole's focal length, or a panorama's pixels per radian, and the centre."""
+        centre = (self.width - 1) / 2, (self.height - 1) / 2
+        if self.lens == "panorama":
+            return Intrinsics(self.width / math.tau, self.height / self.fov, *centre)
+        focal = self.width / 2 / math.tan(self.fov / 2)
+        return Intrinsics(focal, focal, *centre)
+
+
+class Head(Spec):
+    """A pan and tilt unit whose axes meet at the camera."""
+
+    pan: tuple[float, float]
+    tilt: tuple[float, float]
+    speed: PositiveFloat
+
+    def limit(self, gaze: Gaze) -> Gaze:
+        """The nearest angles that the joints reach."""
+        return Gaze(
+            min(max(gaze.pan, self.pan[0]), self.pan[1]),
+            min(max(gaze.tilt, self.tilt[0]), self.tilt[1]),
+        )
+
+
+class DepthCamera(Camera):
+    """A depth camera on a moving head."""
+
+    lens: Literal["pinhole"] = "pinhole"
+    range_min: PositiveFloat
+    range_max: PositiveFloat
+    head: Head
+
+    def optical_pose(self, gaze: Gaze) -> Floats:
+        """The 4x4 pose of the optical frame in `base_link` with the head at `gaze`."""
+        return self.mount.matrix() @ transform(0, 0, 0, 0, -gaze.tilt, gaze.pan) @ OPTICAL
+
+
+class Robot(Spec):
+    """One robot: its body, base and sensors."""
+
+    name: str
+    body: Body
+    drive: Drive
+    laser: Laser
+    camera: Camera
+    depth: DepthCamera | None = None

@@ -1,0 +1,1 @@
+"""ROS 2 nodes, each a thin wrapper of a `tanav_core` object, and a Python client."""

@@ -1,0 +1,1 @@
+"""Worlds, the fast simulator and evaluation. Never imports ROS."""
