@@ -1,0 +1,22 @@
+"""The command line: one module a verb.
+
+A verb imports what is heavy inside its function, so that `tanav --help` needs neither torch nor
+ROS. One that needs ROS calls `tanav_bringup.environment.enter_ros` first.
+"""
+
+import typer
+
+from tanav_bringup.cli.exec import execute
+from tanav_bringup.cli.test import run_tests
+
+_PASS_THROUGH = {"ignore_unknown_options": True, "allow_interspersed_args": False}
+
+app = typer.Typer(
+    help="Navigation for home robots: show the robot a picture, and it drives there.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+app.command("exec", context_settings=_PASS_THROUGH)(execute)
+app.command("test", context_settings=_PASS_THROUGH)(run_tests)

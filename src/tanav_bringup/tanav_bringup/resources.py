@@ -1,0 +1,25 @@
+"""Where tanav's files are, whether it runs from a checkout, a colcon install or a wheel."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+
+
+def _checkout() -> Path | None:
+    in_source_tree = (_PACKAGE.parent / "package.xml").is_file()
+    return _PACKAGE.parents[2] if in_source_tree else None
+
+
+def _share() -> Path:
+    wheel_or_checkout = [_PACKAGE / "share", _PACKAGE.parent / "share"]
+    colcon = [prefix / "share" / "tanav_bringup" for prefix in _PACKAGE.parents]
+    return next(share for share in wheel_or_checkout + colcon if (share / "tanav_msgs").is_dir())
+
+
+CHECKOUT = _checkout()
+"""The root of the clone that this code runs from, or None once installed."""
+
+CONFIG = (_share() / "config").resolve()
+LAUNCH = (_share() / "launch").resolve()
+INTERFACE_SOURCES = (_share() / "tanav_msgs").resolve()
+SHIPPED_MODEL = _PACKAGE / "models" / "house"
