@@ -1,0 +1,15 @@
+"""Builds this package under colcon; pip builds the whole workspace from pyproject.toml."""
+
+from setuptools import find_packages, setup
+
+NAME = "tanav_core"
+
+setup(
+    name=NAME,
+    version="0.1.0",
+    packages=find_packages(),
+    data_files=[
+        ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
+        (f"share/{NAME}", ["package.xml"]),
+    ],
+)

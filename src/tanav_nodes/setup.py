@@ -1,0 +1,27 @@
+"""Builds this package under colcon; pip builds the whole workspace from pyproject.toml."""
+
+from setuptools import find_packages, setup
+
+NAME = "tanav_nodes"
+NODES = (
+    "camera",
+    "guard",
+    "local_mapper",
+    "navigator",
+    "path_follower",
+    "path_sampler",
+    "path_scorer",
+    "recorder",
+    "simulator",
+)
+
+setup(
+    name=NAME,
+    version="0.1.0",
+    packages=find_packages(),
+    data_files=[
+        ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
+        (f"share/{NAME}", ["package.xml"]),
+    ],
+    entry_points={"console_scripts": [f"{node} = {NAME}.{node}:main" for node in NODES]},
+)
