@@ -72,6 +72,11 @@ def open_picture(path: Path) -> Image.Image:
     return _decode(data, f"The picture {path}")
 
 
+def is_whole_jpeg(data: bytes) -> bool:
+    """Whether `data` starts and ends as a JPEG does, which is far quicker than decoding it."""
+    return data.startswith(b"\xff\xd8") and data.rstrip(b"\0").endswith(b"\xff\xd9")
+
+
 def encode_jpeg(rgb: Bytes) -> bytes:
     """A JPEG file's content, at quality 90."""
     return _encode(rgb, ".jpg", [cv2.IMWRITE_JPEG_QUALITY, _JPEG_QUALITY])
