@@ -1,0 +1,1 @@
+"""The catalogue. Sizes are in metres, and each piece faces +y."""
