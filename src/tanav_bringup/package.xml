@@ -6,6 +6,7 @@
   <maintainer email="tanav@example.org">tanav developers</maintainer>
   <license>Apache-2.0</license>
 
+  <!-- What apt lacks, or has too old, comes from pip: see pyproject.toml. -->
   <exec_depend>launch</exec_depend>
   <exec_depend>launch_ros</exec_depend>
   <exec_depend>python3-rich</exec_depend>

@@ -6,6 +6,7 @@
   <maintainer email="tanav@example.org">tanav developers</maintainer>
   <license>Apache-2.0</license>
 
+  <!-- What apt lacks, or has too old, comes from pip: see pyproject.toml. -->
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-opencv</exec_depend>
   <exec_depend>python3-pil</exec_depend>

@@ -1,10 +1,10 @@
 """Builds interface packages, so that nobody has to run colcon before `tanav`."""
 
 import os
-import shutil
 import sys
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from tanav_bringup.environment import prerequisites
 from tanav_bringup.environment.prefixes import search_paths, sourced_prefix
@@ -35,13 +35,21 @@ def _build(source: Path, ros: Path, step: Step) -> None:
     prerequisites.require_build_tools()
     if sourced_prefix("rclpy"):
         prerequisites.require_ros_generators(ros)
-    build = step.folder / "build"
-    run = partial(step.run, variables=search_paths([ros]))
+    # ROS's CMake code trips over accents and brackets in paths, so it is shown plain links.
+    with TemporaryDirectory(prefix="tanav-") as scratch:
+        links = {"source": source, "ros": ros, "install": step.folder}
+        for name, target in links.items():
+            Path(scratch, name).symlink_to(target)
+        _run_cmake(Path(scratch), step)
+
+
+def _run_cmake(scratch: Path, step: Step) -> None:
+    build = scratch / "build"
+    run = partial(step.run, variables=search_paths([scratch / "ros"]))
     settings = (
         "-DBUILD_TESTING=OFF",
-        f"-DCMAKE_INSTALL_PREFIX={step.folder}",
+        f"-DCMAKE_INSTALL_PREFIX={scratch / 'install'}",
         f"-DPython3_EXECUTABLE={sys.executable}",
     )
-    run("cmake", "-S", source, "-B", build, "-G", "Unix Makefiles", *settings)
+    run("cmake", "-S", scratch / "source", "-B", build, "-G", "Unix Makefiles", *settings)
     run("cmake", "--build", build, "--target", "install", "--parallel", str(os.cpu_count() or 1))
-    shutil.rmtree(build)
