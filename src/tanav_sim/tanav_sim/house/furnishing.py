@@ -11,7 +11,7 @@ from tanav_sim.house.placement import Floorspace
 from tanav_sim.house.plan import Plan, Room
 from tanav_sim.house.style import Style
 
-_ATTEMPTS = 4
+_ATTEMPTS = 6
 
 
 def furnish(room: Room, plan: Plan, style: Style) -> list[Piece] | None:
@@ -43,27 +43,32 @@ def _window(space: Floorspace, style: Style) -> bool:
     return any(space.in_outer_wall(decor.window(style, width)) for width in widths)
 
 
-def _lounge(style: Style, depth: float) -> list[Piece]:
+def _lounge(style: Style, depth: float, with_armchair: bool) -> list[Piece]:
     """A television on the wall and a sofa facing it, on the far wall unless the room is deep."""
-    back = depth if depth < 4.7 else 3.6
+    back, side = depth if depth < 4.8 else 3.7, style.pick((-1, 1))
     group = [
         storage.television(style),
         seating.sofa(style).at(0, back, math.pi),
+        tables.side_table(style).at(side * 1.42, back - 0.35),
         tables.coffee_table(style).at(0, back - 1.6),
         decor.rug(style, 2.2, 1.7).at(0, back - 1.55),
     ]
     if back == depth:
         group.append(decor.picture(style).at(0, back, math.pi))
+    if with_armchair:
+        group.append(seating.armchair(style).at(side * 1.85, back - 1.45, side * 1.8))
     return group
 
 
 def _living_room(space: Floorspace, style: Style, _: Room) -> bool:
-    walls = space.shuffled_walls()
+    def lounge(with_armchair: bool) -> bool:
+        walls = space.shuffled_walls()
+        return any(space.against_wall(_lounge(style, w.depth, with_armchair), w) for w in walls)
+
     return (
-        any(space.against_wall(_lounge(style, wall.depth), wall) for wall in walls)
+        (lounge(True) or (lounge(False) and space.against_wall([seating.armchair(style)])))
         and _window(space, style)
         and space.against_wall([storage.bookshelf(style)], corner=True)
-        and space.against_wall([seating.armchair(style), tables.side_table(style).at(0.76, 0.35)])
     )
 
 
@@ -81,8 +86,9 @@ def _kitchen(space: Floorspace, style: Style, _: Room) -> bool:
     if not any(space.against_wall(run, wall, corner=True) for run in runs for wall in walls):
         return False
     lit = _window(space, style)
-    any(space.against_wall(kitchen.side_run(style, units), corner=True) for units in (3, 2))
-    space.against_wall(tables.breakfast_set(style))
+    groups = [kitchen.side_run(style, style.pick((2, 3))), tables.breakfast_set(style)]
+    for index in style.rng.permutation(2):
+        space.against_wall(groups[index], corner=True)
     return lit
 
 
@@ -99,7 +105,8 @@ def _bedroom(space: Floorspace, style: Style, room: Room) -> bool:
         and _window(space, style)
     ):
         return False
-    return space.against_wall(bedroom.desk_set(style), corner=True) or room.name != "bedroom 2"
+    space.against_wall(bedroom.desk_set(style), corner=True)
+    return True
 
 
 def _bathroom(space: Floorspace, style: Style, _: Room) -> bool:
@@ -122,11 +129,11 @@ _ROOMS: dict[
 ] = {
     "living room": (
         _living_room,
-        (decor.floor_lamp, decor.plant, storage.bookshelf, decor.plant, decor.picture, *_PICTURES),
+        (decor.floor_lamp, decor.plant, storage.bookshelf, tables.console, decor.plant, *_PICTURES),
     ),
     "dining room": (_dining_room, (decor.plant, decor.floor_lamp, decor.clock, *_PICTURES)),
     "kitchen": (_kitchen, (kitchen.pedal_bin, decor.clock, decor.picture)),
     "bedroom": (_bedroom, (storage.chest, decor.plant, *_PICTURES)),
     "bathroom": (_bathroom, (bathroom.towels,)),
-    "hallway": (_hallway, (decor.coat_rack, tables.console, decor.plant, *_PICTURES * 2)),
+    "hallway": (_hallway, (decor.coat_rack, tables.console, *_PICTURES * 2)),
 }

@@ -8,8 +8,9 @@ import numpy as np
 
 from tanav_core.errors import InputError
 from tanav_sim.house.furnishing import furnish
+from tanav_sim.house.layout import draw_plan
 from tanav_sim.house.parts import Piece
-from tanav_sim.house.plan import Plan, draw_plan
+from tanav_sim.house.plan import Plan
 from tanav_sim.house.shell import door_frame, room_shell
 from tanav_sim.house.style import draw_styles
 

@@ -46,11 +46,13 @@ class Part(NamedTuple):
 class Piece:
     """One SDF model. It faces +y; if it belongs against a wall, its back is at y = 0.
 
-    `clearance` is the depth of floor in front that other furniture leaves free.
+    `clearance` is the depth of floor in front that other furniture leaves free, and `margin`
+    how far that space reaches past each side.
     """
 
     name: str
     clearance: float = 0.0
+    margin: float = 0.0
     pose: Pose = field(default_factory=Pose)
     parts: list[Part] = field(default_factory=list)
 

@@ -51,7 +51,9 @@ class Floorspace:
         """Stand `group` along `wall`, or any wall: in a corner, or else towards the middle."""
         boxes, zones = _claims(group)
         walls = [wall] if wall else self.shuffled_walls()
-        poses = (pose for each in walls for pose in self._along(each, boxes, corner))
+        poses = (
+            pose for each in walls for pose in self._along(each, np.vstack([boxes, zones]), corner)
+        )
         return any(self._put(group, boxes, zones, pose) for pose in poses)
 
     def in_outer_wall(self, piece: Piece) -> bool:
@@ -128,13 +130,14 @@ class Floorspace:
 
 
 def _claims(group: list[Piece]) -> tuple[Floats, Floats]:
-    """The boxes that pieces fill, and those that they need clear in front."""
+    """The boxes that pieces fill, and those that they need clear of others."""
     boxes, zones = [], [np.empty((0, 2, 3))]
     for piece in group:
-        (left, _, bottom), (right, front, top) = bounds = piece.bounds()
+        (left, back, bottom), (right, front, top) = bounds = piece.bounds()
         boxes.append(_moved(bounds[None], piece.pose))
         if piece.clearance:
-            zone = [[left, front, bottom], [right, front + piece.clearance, top]]
+            left, right = left - piece.margin, right + piece.margin
+            zone = [[left, back, bottom], [right, front + piece.clearance, top]]
             zones.append(_moved(np.array([zone]), piece.pose))
     return np.vstack(boxes), np.vstack(zones)
 
@@ -148,4 +151,5 @@ def _moved(boxes: Floats, pose: Pose) -> Floats:
 
 
 def _overlap(a: Floats, b: Floats) -> bool:
-    return bool(((a[:, None, 0] < b[:, 1]) & (b[:, 0] < a[:, None, 1])).all(axis=2).any())
+    common = np.minimum(a[:, None, 1], b[:, 1]) - np.maximum(a[:, None, 0], b[:, 0])
+    return bool((common > 1e-6).all(axis=2).any())

@@ -33,7 +33,7 @@ def write_world(home: Home, folder: Path) -> Path:
     _write_meshes(pieces, meshes)
     root = Element("sdf", {"version": "1.9", "xmlns:tanav": "urn:tanav"})
     world = SubElement(root, "world", name="house")
-    _fields(SubElement(world, "scene"), ambient="0.6 0.6 0.6 1", shadows="false", grid="false")
+    _fields(SubElement(world, "scene"), ambient="0.42 0.42 0.42 1", shadows="false", grid="false")
     for room in home.plan.rooms:
         outline = SubElement(world, "tanav:room", name=room.name, kind=room.kind)
         outline.text = _numbers(value for corner in room.corners() for value in corner)
@@ -78,12 +78,12 @@ def _fields(element: Element, **fields: str) -> Element:
 def _light(room: Room) -> Element:
     light = _fields(
         Element("light", name=f"{room.name.replace(' ', '_')}_light", type="point"),
-        pose=_numbers((sum(room.x) / 2, sum(room.y) / 2, CEILING - 0.6, 0, 0, 0)),
-        diffuse="0.6 0.58 0.54 1",
+        pose=_numbers((sum(room.x) / 2, sum(room.y) / 2, CEILING - 0.8, 0, 0, 0)),
+        diffuse="0.95 0.92 0.86 1",
         specular="0 0 0 1",
         cast_shadows="false",
     )
-    _fields(SubElement(light, "attenuation"), range="6", constant="1", linear="0", quadratic="0.1")
+    _fields(SubElement(light, "attenuation"), range="12", constant="1", linear="0", quadratic="0.2")
     return light
 
 

@@ -99,7 +99,8 @@ class Style:
         feature = Material((mix(self.tint, self.accent, 0.35), self.tint), pattern, 0.6, self.seed)
         others = plain(self.tint)
         if self.kind == "bathroom":
-            feature, others = self.tiling, Material(CHINA.colours, textures.tiles, 1.0)
+            feature = Material((mix(self.accent, self.tint, 0.4),), textures.tiles, 0.6)
+            others = Material((mix(self.tint, self.accent, 0.12),), textures.tiles, 1.0)
         if self.kind == "kitchen":
             feature = plain(mix(self.tint, self.accent, 0.3))
         chosen = self.rng.integers(4)

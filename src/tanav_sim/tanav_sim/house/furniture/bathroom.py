@@ -13,7 +13,7 @@ _MIRROR = Material(((205, 224, 232),), textures.sheen)
 
 def toilet() -> Piece:
     """A toilet with its lid up, and a roll of paper beside it."""
-    piece = Piece("toilet", 0.55)
+    piece = Piece("toilet", 0.55, 0.12)
     piece.box(CHINA, across(0.24), (0.04, 0.45), (0.0, 0.39), 0.04)
     piece.cylinder(CHINA, 0.0, 0.45, (0.0, 0.16), 0.125)
     piece.cylinder(CHINA, 0.0, 0.45, (0.16, 0.39), 0.125, taper=1.55)
@@ -31,7 +31,7 @@ def toilet() -> Piece:
 
 def basin(style: Style) -> Piece:
     """A basin hung on the wall, with nothing under it at laser height, and a mirror."""
-    piece = Piece("basin", 0.6)
+    piece = Piece("basin", 0.6, 0.1)
     piece.box(CHINA, across(0.58), (0.0, 0.45), (0.68, 0.78), 0.04)
     details.tub(piece, CHINA, across(0.6), (0.08, 0.46), (0.74, 0.85), 0.03)
     piece.box(CHINA, across(0.6), (0.0, 0.08), (0.74, 0.85))

@@ -25,7 +25,7 @@ from tanav_sim.house.textures import Material
 
 def window(style: Style, width: float) -> Piece:
     """A framed view of a garden, with a blind in kitchens and bathrooms and else curtains."""
-    piece, low, high = Piece("window", 0.35), 1.0, 2.15
+    piece, low, high = Piece("window", 0.35, 0.05), 1.0, 2.15
     view = style.picture(textures.garden)._replace(colours=GREENS[2].colours)
     piece.trim(view, across(width), (0.0, 0.005), (low, high))
     panes = round(width / 0.55)
@@ -61,7 +61,7 @@ def front_door(style: Style) -> Piece:
 
 def picture(style: Style) -> Piece:
     """A framed painting."""
-    piece = Piece("picture", 0.3)
+    piece = Piece("picture", 0.3, 0.2)
     width, height = style.pick(((0.5, 0.65), (0.7, 0.55), (0.95, 0.65)))
     canvas = style.picture(style.pick((textures.abstract, textures.landscape)))
     frame = style.pick((BLACK, style.wood))
@@ -73,7 +73,7 @@ def picture(style: Style) -> Piece:
 
 def clock(style: Style) -> Piece:
     """A round wall clock at three o'clock."""
-    piece = Piece("clock", 0.3)
+    piece = Piece("clock", 0.3, 0.2)
     piece.cylinder(plain(style.main), 0.0, 0.016, across(0.03, 1.8), 0.18, turn=details.FACING)
     piece.cylinder(CHINA, 0.0, 0.02, across(0.03, 1.8), 0.155, turn=details.FACING)
     piece.trim(BLACK, across(0.012), (0.035, 0.038), (1.8, 1.93))

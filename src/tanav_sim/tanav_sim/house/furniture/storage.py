@@ -11,7 +11,7 @@ from tanav_sim.house.textures import Material
 
 def cabinet(name: str, style: Style, width: float, depth: float, height: float) -> Piece:
     """A carcass on short legs, whose front from 0.12 m up awaits doors or drawers."""
-    piece = Piece(name, 0.55)
+    piece = Piece(name, 0.55, 0.03)
     piece.legs(style.wood, across(width - 0.04), (0.03, depth - 0.02), 0.1, 0.045)
     piece.box(style.wood, across(width), (0.01, depth), (0.1, height))
     return piece
@@ -24,9 +24,9 @@ def television(style: Style) -> Piece:
         details.drawers(piece, style.wood, across(0.48, x), 0.4, (0.12, 0.46), 2)
     piece.box(BLACK, across(0.45), (0.1, 0.3), (0.48, 0.495))
     piece.box(BLACK, across(0.08), (0.16, 0.19), (0.495, 0.6))
-    piece.box(BLACK, across(1.2), (0.18, 0.22), (0.56, 1.26))
+    piece.box(BLACK, across(1.2), (0.18, 0.22), (0.58, 1.3))
     screen = Material(((44, 52, 66),), textures.sheen)
-    piece.trim(screen, across(1.16), (0.22, 0.223), (0.585, 1.24))
+    piece.trim(screen, across(1.16), (0.22, 0.223), (0.605, 1.28))
     return piece
 
 
