@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 import pillow_heif
 from numpy.typing import NDArray
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from tanav_core.errors import InputError
 from tanav_core.geometry import Bytes, Floats
@@ -146,7 +146,7 @@ def _decode(data: Buffer, subject: str) -> Image.Image:
         ImageOps.exif_transpose(picture, in_place=True)
     except Image.DecompressionBombError as error:
         raise too_large from error
-    except Image.UnidentifiedImageError as error:
+    except UnidentifiedImageError as error:
         raise InputError(f"{subject} is not in a known format such as JPEG or PNG.") from error
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         raise InputError(f"{subject} is damaged or cut short.") from error

@@ -68,7 +68,7 @@ def read_transforms(message: Message, tree: TransformTree, *, static: bool) -> N
 
 def read_twist(message: Message) -> Twist:
     """A `Twist` or a `TwistStamped`."""
-    twist = getattr(message, "twist", message)
+    twist = _unstamped(message)
     return Twist(twist.linear.x, twist.linear.y, twist.angular.z)
 
 
@@ -160,7 +160,7 @@ def fill_transform(
 
 def fill_twist(message: Message, twist: Twist) -> Message:
     """A `Twist`, or a `TwistStamped` but for its header."""
-    plain = getattr(message, "twist", message)
+    plain = _unstamped(message)
     _fill_vector(plain.linear, twist.vx, twist.vy, 0.0)
     _fill_vector(plain.angular, 0.0, 0.0, twist.omega)
     return message
@@ -216,6 +216,10 @@ def fill_camera_info(
     message.r = _like(message.r, [1, 0, 0, 0, 1, 0, 0, 0, 1])
     message.p = _like(message.p, [fx, 0, cx, 0, 0, fy, cy, 0, 0, 0, 1, 0])
     return fill_header(message, stamp, frame)
+
+
+def _unstamped(twist: Message) -> Message:
+    return getattr(twist, "twist", twist)
 
 
 def _planar(position: Message, rotation: Message) -> Pose:

@@ -24,6 +24,7 @@ ASSUMED_FOV = 1.047
 """Radians across a camera that comes with no calibration."""
 
 _LONGEST_ODOMETRY_GAP = 1.0
+_CAMERA_SILENCE = 5.0
 
 
 @dataclass(frozen=True)
@@ -90,6 +91,7 @@ def read_drive(path: Path) -> Drive:
     if not known.all():
         notes.append(f"{np.sum(~known)} frames were dropped because the pose is not known then.")
     stamps, ordinals = frames[known].T
+    _note_silence(topic, frames[:, 0], track[:, 0], notes)
     odometry = timeline.interpolate(stamps, track)
     poses = None
     if corrections is not None:
@@ -115,6 +117,14 @@ def _camera_topic(path: Path, streams: Streams, notes: list[str]) -> str:
     if len(streams.cameras) > 1:
         notes.append(f"Of the cameras {', '.join(sorted(streams.cameras))}, {topic} is used.")
     return topic
+
+
+def _note_silence(topic: str, frames: Floats, odometry: Floats, notes: list[str]) -> None:
+    edges = np.concatenate([odometry[:1], frames, odometry[-1:]])
+    gaps = np.diff(edges)
+    if gaps.max() > _CAMERA_SILENCE:
+        start = edges[gaps.argmax()] - odometry[0]
+        notes.append(f"{topic} was silent for {gaps.max():.0f} s from {start:.0f} s on.")
 
 
 def _nearest(topics: Iterable[str], camera: str, name: str) -> str | None:

@@ -40,7 +40,7 @@ class BagWriter:
         self._name = f"{path.resolve().name}_0.mcap"
         with writing(path):
             self._file = (path / self._name).open("xb")
-        self._mcap = Writer(self._file)
+        self._mcap: Any = Writer(self._file)
         self._mcap.start(profile="ros2", library="tanav")
         self._schemas: dict[str, int] = {}
         self._channels: dict[tuple[str, str], _Channel] = {}
