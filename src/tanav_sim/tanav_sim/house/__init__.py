@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-DEFAULT_SEED = 0
+DEFAULT_SEED = 18
 
 
 def write_house(seed: int, folder: Path) -> Path:

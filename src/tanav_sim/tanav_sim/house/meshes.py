@@ -48,7 +48,8 @@ def mesh(part: Part) -> Mesh:
 def _grids(count: int, rows: int, columns: int) -> Ints:
     """Triangles over `count` grids of vertices, each stored row by row from the bottom left."""
     corners = np.arange(count * rows * columns).reshape(count, rows, columns)[:, :-1, :-1]
-    return (corners.reshape(-1, 1) + [0, 1, columns + 1, 0, columns + 1, columns]).reshape(-1, 3)
+    pairs: Ints = corners.reshape(-1, 1) + np.array([0, 1, columns + 1, 0, columns + 1, columns])
+    return pairs.reshape(-1, 3)
 
 
 @cache

@@ -131,7 +131,8 @@ class Floorspace:
 
 def _claims(group: list[Piece]) -> tuple[Floats, Floats]:
     """The boxes that pieces fill, and those that they need clear of others."""
-    boxes, zones = [], [np.empty((0, 2, 3))]
+    boxes = []
+    zones: list[Floats] = [np.empty((0, 2, 3))]
     for piece in group:
         (left, back, bottom), (right, front, top) = bounds = piece.bounds()
         boxes.append(_moved(bounds[None], piece.pose))

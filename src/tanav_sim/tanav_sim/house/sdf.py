@@ -33,7 +33,7 @@ def write_world(home: Home, folder: Path) -> Path:
     _write_meshes(pieces, meshes)
     root = Element("sdf", {"version": "1.9", "xmlns:tanav": "urn:tanav"})
     world = SubElement(root, "world", name="house")
-    _fields(SubElement(world, "scene"), ambient="0.42 0.42 0.42 1", shadows="false", grid="false")
+    _fields(SubElement(world, "scene"), ambient="0.55 0.55 0.55 1", shadows="false", grid="false")
     for room in home.plan.rooms:
         outline = SubElement(world, "tanav:room", name=room.name, kind=room.kind)
         outline.text = _numbers(value for corner in room.corners() for value in corner)

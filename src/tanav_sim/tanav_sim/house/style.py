@@ -54,7 +54,7 @@ class Style:
 
     def pick(self, choices: Sequence[_T]) -> _T:
         """One of `choices`, at random."""
-        return choices[self.rng.integers(len(choices))]
+        return choices[int(self.rng.integers(len(choices)))]
 
     @property
     def wood(self) -> Material:

@@ -173,4 +173,5 @@ def sheen(palette: Floats, rng: Generator) -> Floats:
     """Glass or a mirror, with slanting highlights."""
     slant = _U + 0.6 * _V - rng.uniform(0.5, 0.8)
     streaks = (np.abs(slant) < 0.08) | (np.abs(slant - 0.17) < 0.02)
-    return _blend(palette[0], palette[0] * 0.8) + 16.0 * streaks[..., None]
+    glass = _blend(palette[0], palette[0] * 0.8)
+    return _either(streaks, glass + 16, glass)

@@ -47,13 +47,12 @@ def drawers(piece: Piece, finish: Material, x: Span, front: float, z: Span, coun
 
 def books(piece: Piece, style: Style, x: Span, y: Span, z: float) -> None:
     """A row of books standing at height `z`."""
-    piece.box(BLACK, (x[0] + 0.005, x[1] - 0.005), (y[0], y[1] - 0.012), (z, z + 0.19))
     count = round((x[1] - x[0]) / 0.042)
     edges = np.linspace(*x, count + 1)
     edges[1:-1] += style.rng.uniform(-0.01, 0.01, count - 1)
     for left, right in pairwise(edges.tolist()):
         cover = plain(style.pick((*BOLD[:5], CREAM)))
-        piece.trim(cover, (left, right - 0.003), y, (z, z + style.rng.uniform(0.195, 0.27)))
+        piece.box(cover, (left, right - 0.003), y, (z, z + style.rng.uniform(0.195, 0.27)))
 
 
 def table_lamp(piece: Piece, style: Style, x: float, y: float, z: float) -> None:

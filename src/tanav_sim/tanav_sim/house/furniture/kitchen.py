@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from tanav_sim.house import textures
 from tanav_sim.house.furniture import details
@@ -29,7 +29,7 @@ def side_run(style: Style, units: int) -> list[Piece]:
     return _row(style, [_microwave_unit, _drawer_unit, _kettle_unit][:units], 1)
 
 
-def _row(style: Style, builders: list[Callable[[Style], Piece]], side: int) -> list[Piece]:
+def _row(style: Style, builders: Sequence[Callable[[Style], Piece]], side: int) -> list[Piece]:
     row = []
     for index, build in enumerate(builders):
         above = _hood(style) if build is _cooker else _wall_cabinet(style)
