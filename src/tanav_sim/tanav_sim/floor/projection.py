@@ -18,7 +18,7 @@ _NUDGE = (1.37e-6, 0.73e-6)
 
 def clip(triangles: Floats, low: float, high: float) -> Floats:
     """Triangles that make up the parts of `triangles` between two heights."""
-    flip = np.array([1.0, 1.0, -1.0])
+    flip: Floats = np.array([1.0, 1.0, -1.0])
     return _above(_above(triangles, low) * flip, -high) * flip
 
 

@@ -1,7 +1,7 @@
 """Packets of rays, traced by the Embree 4 library that embreex ships.
 
 embreex's own `run` takes one ray at a time. Embree's C interface also takes packets, which are
-several times faster for rays that leave one point, so numba calls that interface directly.
+about twice as fast for rays that leave one point, so numba calls that interface directly.
 """
 
 from __future__ import annotations
@@ -25,7 +25,7 @@ ORIGIN, NEAR, DIRECTION, TIME, DISTANCE, MASK = 0, 3, 4, 7, 8, 9
 NORMAL, U, V, TRIANGLE, GEOMETRY, ROWS = 12, 15, 16, 17, 18, 21
 
 _TRIANGLES, _INDEX_BUFFER, _VERTEX_BUFFER, _UINT3, _FLOAT3 = 0, 0, 1, 0x5003, 0x9003
-_HIGH_QUALITY, _ROBUST, _COHERENT = 2, 1 << 2, 1 << 16
+_ROBUST, _COHERENT = 1 << 2, 1 << 16
 _ALIGNMENT = 64
 
 _library = ctypes.CDLL(rtcore_scene.__file__)
@@ -40,7 +40,6 @@ def _function(name: str, result: Any, *arguments: Any) -> Any:
 _new_device = _function("rtcNewDevice", c_void_p, ctypes.c_char_p)
 _release_device = _function("rtcReleaseDevice", None, c_void_p)
 _new_scene = _function("rtcNewScene", c_void_p, c_void_p)
-_set_quality = _function("rtcSetSceneBuildQuality", None, c_void_p, c_int)
 _set_flags = _function("rtcSetSceneFlags", None, c_void_p, c_int)
 _commit_scene = _function("rtcCommitScene", None, c_void_p)
 _release_scene = _function("rtcReleaseScene", None, c_void_p)
@@ -55,12 +54,11 @@ _intersect = _function("rtcIntersect16", None, c_size_t, c_size_t, c_size_t, c_s
 
 
 class Scene:
-    """Triangles, ready for rays."""
+    """Triangles, ready for rays. A scene holds a pointer, so it refuses to be pickled."""
 
     def __init__(self, triangles: Floats) -> None:
         device = _new_device(b"threads=1")
-        self._scene = _new_scene(device)
-        _set_quality(self._scene, _HIGH_QUALITY)
+        self._scene = c_void_p(_new_scene(device))
         _set_flags(self._scene, _ROBUST)
         if len(triangles):
             _attach(device, self._scene, triangles)
@@ -78,11 +76,12 @@ class Scene:
         """
         hits = _aligned(len(directions) * ROWS * PACKET).reshape(-1, ROWS, PACKET)
         matrix = np.ascontiguousarray(pose, np.float32)
-        _trace(_intersect, self._scene, self._valid, self._arguments, directions, matrix, hits)
+        scene = self._scene.value or 0
+        _trace(_intersect, scene, self._valid, self._arguments, directions, matrix, hits)
         return hits
 
 
-def _attach(device: int, scene: int, triangles: Floats) -> None:
+def _attach(device: int, scene: c_void_p, triangles: Floats) -> None:
     geometry = _new_geometry(device, _TRIANGLES)
     corners = np.ascontiguousarray(triangles, np.float32).reshape(-1, 3)
     indices = np.arange(len(corners), dtype=np.uint32).reshape(-1, 3)

@@ -104,7 +104,7 @@ def _illuminate(lights: Singles, ambient: Singles, work: Singles) -> None:
     for channel in range(3):
         total = work[_LIGHT + channel]
         for j in range(len(x)):
-            total[j] = np.sqrt(max(total[j], _f(0)) / (_f(0.6) + _f(0.7) * total[j]))
+            total[j] = np.sqrt(max(total[j], _f(0)) / (_f(0.55) + _f(0.85) * total[j]))
 
 
 @njit(cache=True, fastmath=True, error_model="numpy")

@@ -29,7 +29,7 @@ class Surfaces(NamedTuple):
     pyramids: NDArray[np.int64]
     """(shapes, 2): where the texture starts in `texels`, and its finest level."""
     texels: NDArray[np.uint32]
-    """RGBA. Each texture holds its levels 0, 1, 2... of 1x1, 2x2, 4x4... texels, bottom row first."""
+    """RGBA. A texture holds levels 0, 1, 2... of 1x1, 2x2, 4x4... texels, bottom row first."""
 
 
 def pack_surfaces(shapes: list[Shape]) -> Surfaces:

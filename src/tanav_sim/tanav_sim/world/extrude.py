@@ -31,7 +31,7 @@ def extrude(grid: OccupancyMap) -> World:
         for corners, brightest, model in ((walls, 255, "walls"), (floor, 170, "floor"))
     ]
     sun = Light(np.eye(4), (0.5, 0.5, 0.5), direction=(-0.5, 0.2, -0.8), distant=True)
-    return World(shapes, list(shapes), [sun], ambient=(0.7, 0.7, 0.7))
+    return World(shapes, list(shapes), [sun], ambient=(0.7, 0.7, 0.7), notes=list(grid.notes))
 
 
 def _prism(wall: Bools) -> Floats:
@@ -72,4 +72,4 @@ def _patchwork(size: Floats, rng: np.random.Generator, brightest: int) -> Bytes:
         columns, rows = np.ceil(size / side).astype(int)
         colours = rng.integers(30, brightest, (rows, columns, 3), dtype=np.uint8)
         layers.append(cv2.resize(colours, (_TEXTURE_SIDE,) * 2, interpolation=cv2.INTER_NEAREST))
-    return np.mean(layers, axis=0).astype(np.uint8)
+    return np.asarray(np.mean(layers, axis=0), np.uint8)

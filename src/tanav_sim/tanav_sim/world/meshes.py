@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -25,8 +26,24 @@ def read_mesh(path: Path, resources: Resources) -> list[Shape]:
     return [s for s in shapes if len(s.triangles) and np.isfinite(s.triangles).all()]
 
 
-def _read_collada(path: Path, resources: Resources) -> list[Shape]:
+def _open_collada(path: Path, resources: Resources) -> Any:
+    """The document without its broken materials, for which pycollada would drop the geometry."""
     document = collada.Collada(str(path), ignore=[collada.DaeError])
+    sound = {f"#{material.id}" for material in document.materials}
+    uses = document.xmlnode.findall(".//{*}bind_material/{*}technique_common")
+    broken = [(parent, use) for parent in uses for use in parent if use.get("target") not in sound]
+    if not broken:
+        return document
+    resources.note(f"a material of {path.name} is broken; drawn in a plain colour")
+    for parent, use in broken:
+        parent.remove(use)
+    mended = BytesIO()
+    document.xmlnode.write(mended)
+    return collada.Collada(BytesIO(mended.getvalue()), ignore=[collada.DaeError])
+
+
+def _read_collada(path: Path, resources: Resources) -> list[Shape]:
+    document = _open_collada(path, resources)
     metres = document.assetInfo.unitmeter or 1.0
     shapes = []
     for geometry in document.scene.objects("geometry"):

@@ -42,7 +42,7 @@ class Resources:
             name = model and f"{model}/{inside.partition('files/')[2]}"
         roots = [folder, *self._roots] if scheme in ("", "file") else [*self._roots, folder.parent]
         paths = (root / name for root in roots if name)
-        return next((path.resolve() for path in paths if path.exists()), None)
+        return next((path.resolve() for path in paths if os.access(path, os.F_OK)), None)
 
     def model_file(self, uri: str, folder: Path) -> Path | None:
         """The SDF file of an included model: the newest version that its model.config lists."""
