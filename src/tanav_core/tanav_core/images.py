@@ -45,7 +45,7 @@ _ENCODINGS: dict[str, tuple[str, int, int | None]] = {
 DEPTH_ENCODINGS = {"32FC1": "f4", "16UC1": "u2"}
 
 pillow_heif.register_heif_opener()
-warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)  # MAX_PIXELS is lower
+warnings.filterwarnings("ignore", module="PIL")  # odd metadata, and sizes that are refused here
 
 
 def read_picture(path: Path) -> Bytes:
@@ -148,7 +148,7 @@ def _decode(data: Buffer, subject: str) -> Image.Image:
         raise too_large from error
     except UnidentifiedImageError as error:
         raise InputError(f"{subject} is not in a known format such as JPEG or PNG.") from error
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+    except (OSError, ValueError, TypeError, SyntaxError, EOFError, RuntimeError) as error:
         raise InputError(f"{subject} is damaged or cut short.") from error
     if picture.mode.startswith("I"):
         return Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))

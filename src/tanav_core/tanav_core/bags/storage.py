@@ -85,7 +85,7 @@ def _read_sqlite(path: Path, findings: Findings) -> Iterator[Record]:
         findings.types.update(topics.values())
         rows = database.execute("SELECT topic_id, timestamp, data FROM messages ORDER BY id")
         for number, stamp_ns, data in rows:
-            if number in topics:
+            if number in topics and isinstance(stamp_ns, int) and isinstance(data, bytes):
                 yield Record(*topics[number], stamp_ns, data)
 
 
