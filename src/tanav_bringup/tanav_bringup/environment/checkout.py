@@ -20,7 +20,7 @@ def enter_venv(root: Path) -> NoReturn:
     version = digest(*((root / f).read_bytes() for f in ("pyproject.toml", "constraints.txt")))
     once("the Python packages", venv, version, partial(_install, root, beside_ros=bool(ros)))
     python = venv / "bin" / "python"
-    os.execv(python, [python, venv / "bin" / "tanav", *sys.argv[1:]])
+    os.execv(python, [str(python), str(venv / "bin" / "tanav"), *sys.argv[1:]])
 
 
 def _install(root: Path, step: Step, beside_ros: bool) -> None:

@@ -1,0 +1,1 @@
+"""From a chosen path to safe commands."""

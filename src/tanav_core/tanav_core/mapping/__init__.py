@@ -1,0 +1,1 @@
+"""What the robot remembers of the space it has sensed."""

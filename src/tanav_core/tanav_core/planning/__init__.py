@@ -1,0 +1,1 @@
+"""Candidate paths and routes over known floor."""

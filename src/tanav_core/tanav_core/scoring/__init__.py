@@ -1,0 +1,1 @@
+"""Scorers: they rate candidate paths against a goal picture."""

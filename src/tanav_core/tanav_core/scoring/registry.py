@@ -1,0 +1,51 @@
+"""The scorers by name. Each is a package with a `scorer` and a `training` module."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+
+from tanav_core.errors import InputError
+from tanav_core.model_folder import Manifest, read_manifest, require_camera
+from tanav_core.robot import Robot
+from tanav_core.scoring.scorer import Scorer
+
+PACKAGES = {"ta": "tanav_core.scoring.ta", "ta-direct": "tanav_core.scoring.direct"}
+
+Progress = Callable[[str, int, int], None]
+"""Told the stage of a long job, how much of it is done, and out of how much."""
+
+
+@dataclass(frozen=True)
+class TrainingJob:
+    """What to train on and where to put it. With `steps` None the scorer chooses how long."""
+
+    bags: Sequence[Path]
+    out: Path
+    seed: int = 0
+    steps: int | None = None
+    progress: Progress = lambda stage, done, total: None
+
+
+def load_scorer(folder: Path, robot: Robot) -> Scorer:
+    """The scorer of the model in `folder`, which must suit the robot's camera."""
+    manifest = read_manifest(folder)
+    require_camera(manifest.camera, robot.camera, f"The model in {folder}")
+    scorer: Scorer = import_module(f"{_package(manifest.scorer)}.scorer").load(
+        folder, manifest, robot
+    )
+    return scorer
+
+
+def train_scorer(name: str, job: TrainingJob) -> Manifest:
+    """Train the scorer called `name`, or go on from where the same job was interrupted."""
+    manifest: Manifest = import_module(f"{_package(name)}.training").train(job)
+    return manifest
+
+
+def _package(name: str) -> str:
+    if name not in PACKAGES:
+        raise InputError(f"There is no scorer called {name!r}; choose from: {', '.join(PACKAGES)}.")
+    return PACKAGES[name]
