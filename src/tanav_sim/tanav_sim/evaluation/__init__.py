@@ -1,0 +1,1 @@
+"""Navigation episodes, and how they are counted."""

@@ -1,0 +1,138 @@
+"""The fast simulator: one robot in one world, a tenth of a second at a time."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from tanav_core.geometry import Floats, Pose, Twist
+from tanav_core.sensors import DepthImage, Frame, Gaze, Odometry, Scan
+from tanav_sim.stage import Stage
+from tanav_sim.wheels import Wheels
+
+PERIOD = 0.1
+"""Seconds per step. A command takes effect this long after the readings that it answers."""
+LASER_NOISE = 0.01
+DEPTH_NOISE = 0.002
+"""Metres at a depth of one metre; it grows with the square of the depth."""
+PIXEL_NOISE = 2
+"""The largest error of a colour value."""
+CONTACT_RELEASE = 0.02
+"""Metres that the body must draw back before another touch counts as a new contact."""
+
+
+class Simulator:
+    """The robot's readings come from `odometry`, `scan`, `depth` and `frame`.
+
+    `pose`, `contacts` and `driven` are ground truth, for evaluation alone.
+    """
+
+    def __init__(self, stage: Stage, start: Pose, seed: int | Sequence[int] = 0) -> None:
+        self.stage = stage
+        self._robot = robot = stage.robot
+        motion, self._noise = np.random.default_rng(seed).spawn(2)
+        self._wheels = Wheels(robot.drive, motion)
+        self._laser_mount = robot.laser.mount.matrix()
+        self._steps = self._commanded = 0
+        self._latest = self._in_force = Twist()
+        self._gaze_wanted = Gaze()
+        self._touching = False
+        self.gaze = Gaze()
+        self.pose = start
+        self.contacts = 0
+        self.driven = 0.0
+
+    @property
+    def now(self) -> float:
+        """Seconds since the start."""
+        return self._steps * PERIOD
+
+    @property
+    def applied(self) -> Twist:
+        """The command that the base obeys during the coming step."""
+        return self._in_force
+
+    def command(self, twist: Twist) -> None:
+        """Ask for a velocity. One that is not finite means stop."""
+        self._latest = twist if math.isfinite(sum(twist)) else Twist()
+        self._commanded = self._steps
+
+    def look(self, gaze: Gaze) -> None:
+        """Ask the head to turn."""
+        if self._robot.depth and math.isfinite(sum(gaze)):
+            self._gaze_wanted = self._robot.depth.head.limit(gaze)
+
+    def carry(self, pose: Pose) -> None:
+        """Put the robot down elsewhere. Its odometry does not notice."""
+        self.pose = pose
+
+    def step(self) -> None:
+        """Let one period pass."""
+        self._move(self.pose.advance(self._wheels.accelerate(self._in_force, PERIOD), PERIOD))
+        self._wheels.count(PERIOD)
+        if self._robot.depth:
+            most = self._robot.depth.head.speed * PERIOD
+            pairs = zip(self.gaze, self._gaze_wanted, strict=True)
+            self.gaze = Gaze(*(now + min(max(to - now, -most), most) for now, to in pairs))
+        self._steps += 1
+        fresh = (self._steps - self._commanded) * PERIOD < self._robot.drive.command_timeout
+        self._in_force = self._robot.drive.limit(self._latest) if fresh else Twist()
+
+    def odometry(self) -> Odometry:
+        """What the wheels report; it starts at zero."""
+        return Odometry(self.now, self._wheels.odometry, self._wheels.measured)
+
+    def scan(self) -> Scan:
+        """A sweep of the laser."""
+        laser = self._robot.laser
+        ranges = self.stage.renderer.ranges(laser, self.pose.matrix() @ self._laser_mount)
+        ranges += LASER_NOISE * self._noise.standard_normal(laser.beams, np.float32)
+        return Scan(
+            self.now,
+            _within(ranges, laser.range_min, laser.range_max),
+            laser.angle_min,
+            (laser.angle_max - laser.angle_min) / (laser.beams - 1),
+            laser.range_min,
+            laser.range_max,
+            self._laser_mount,
+        )
+
+    def depth(self) -> DepthImage | None:
+        """An image from the depth camera, if the robot has one."""
+        camera = self._robot.depth
+        if camera is None:
+            return None
+        mount = camera.optical_pose(self.gaze)
+        depth = self.stage.renderer.depth(camera, self.pose.matrix() @ mount)
+        spread = DEPTH_NOISE * np.minimum(depth, camera.range_max) ** 2
+        depth += spread * self._noise.standard_normal(depth.shape, np.float32)
+        depth = _within(depth, camera.range_min, camera.range_max)
+        return DepthImage(self.now, depth, camera.intrinsics(), mount)
+
+    def frame(self) -> Frame:
+        """A picture from the navigation camera."""
+        picture = self.stage.picture(self.pose)
+        grain = self._noise.integers(-PIXEL_NOISE, PIXEL_NOISE + 1, picture.shape, np.int16)
+        return Frame(self.now, (picture + grain).clip(0, 255).astype(np.uint8))
+
+    def _move(self, target: Pose) -> None:
+        """Go to `target`, unless the body would press into something there."""
+        floor, radius = self.stage.floor, self._robot.body.radius
+        clearance = floor.clearance(target.x, target.y)
+        if clearance < radius and clearance < floor.clearance(self.pose.x, self.pose.y):
+            self.contacts += not self._touching
+            self._touching = True
+            self._wheels.stall()
+            return
+        self._touching &= clearance < radius + CONTACT_RELEASE
+        self.driven += self.pose.distance(target)
+        self.pose = target
+
+
+def _within(distances: Floats, least: float, most: float) -> Floats:
+    """Mark what is out of range as REP 117 does."""
+    distances[distances > most] = np.inf
+    distances[distances < least] = -np.inf
+    return distances
