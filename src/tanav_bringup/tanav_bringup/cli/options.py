@@ -1,0 +1,51 @@
+"""Options and output that the verbs share."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tanav_core.outputs import check_new_file, write_file
+
+JsonFile = Annotated[
+    Path | None, typer.Option("--json", metavar="FILE", help="Write the result to a new file.")
+]
+WorldName = Annotated[
+    str, typer.Option("--world", metavar="W", help="house, house:SEED, an SDF world or a map YAML.")
+]
+RobotName = Annotated[str, typer.Option("--robot", metavar="NAME", help="The robot to simulate.")]
+Seed = Annotated[int, typer.Option(min=0, max=2**63 - 1, help="The same seed gives the same run.")]
+
+
+def check_json(path: Path | None) -> None:
+    """Refuse, before the work begins, a `--json` file that exists or cannot be written."""
+    if path is not None:
+        check_new_file(path)
+
+
+def write_json(path: Path | None, result: Mapping[str, object]) -> None:
+    """Write `result`, if `--json` was given."""
+    if path is not None:
+        write_file(path, json.dumps(result, indent=2, allow_nan=False).encode() + b"\n")
+
+
+@contextmanager
+def progress_bars() -> Iterator[Callable[[str, int, int], None]]:
+    """A function of stage, done and total that draws a bar for each stage on standard error."""
+    from rich.console import Console
+    from rich.progress import Progress, TaskID
+
+    tasks: dict[str, TaskID] = {}
+    with Progress(console=Console(stderr=True), refresh_per_second=2) as bars:
+
+        def report(stage: str, done: int, total: int) -> None:
+            if stage not in tasks:
+                tasks[stage] = bars.add_task(stage)
+            bars.update(tasks[stage], completed=done, total=total)
+
+        yield report
