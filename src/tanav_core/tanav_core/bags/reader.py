@@ -28,7 +28,7 @@ class Bag:
         self.path = path
         self._notes: list[str] = []
         try:
-            self._files = self._find_files(path.parent if path.name == _METADATA else path)
+            self.files = self._find_files(path.parent if path.name == _METADATA else path)
         except OSError as error:
             raise InputError(f"Cannot read the bag {path}: {error.strerror}.") from error
         self.findings = Findings()
@@ -38,7 +38,7 @@ class Bag:
         self.findings = findings = Findings(notes=list(self._notes))
         first = last = None
         problem = None
-        for file in self._files:
+        for file in self.files:
             try:
                 for record in read_file(file, findings):
                     first, last = first or record, record
