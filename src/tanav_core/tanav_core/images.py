@@ -48,6 +48,10 @@ pillow_heif.register_heif_opener()
 warnings.filterwarnings("ignore", module="PIL")  # odd metadata, and sizes that are refused here
 
 
+class UnknownFormatError(InputError):
+    """The data is not a picture at all, as opposed to a damaged one."""
+
+
 def read_picture(path: Path) -> Bytes:
     """The picture in a file, as `decode_picture` gives it."""
     return _on_white(open_picture(path))
@@ -64,11 +68,12 @@ def decode_picture(data: Buffer) -> Bytes:
 def open_picture(path: Path) -> Image.Image:
     """The picture in a file, upright and with 8 bits a channel, keeping its transparency."""
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise InputError(f"The picture {path} is larger than {MAX_FILE_BYTES // 10**6} MB.")
-        data = path.read_bytes()
+        with path.open("rb") as file:
+            data = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise InputError(f"Cannot read the picture {path}: {error.strerror}.") from error
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"The picture {path} is larger than {MAX_FILE_BYTES // 10**6} MB.")
     return _decode(data, f"The picture {path}")
 
 
@@ -147,7 +152,9 @@ def _decode(data: Buffer, subject: str) -> Image.Image:
     except Image.DecompressionBombError as error:
         raise too_large from error
     except UnidentifiedImageError as error:
-        raise InputError(f"{subject} is not in a known format such as JPEG or PNG.") from error
+        raise UnknownFormatError(
+            f"{subject} is not in a known format such as JPEG or PNG."
+        ) from error
     except (OSError, ValueError, TypeError, SyntaxError, EOFError, RuntimeError) as error:
         raise InputError(f"{subject} is damaged or cut short.") from error
     if picture.mode.startswith("I"):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
@@ -57,7 +58,7 @@ class OccupancyMap:
 class _MapFile(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False)
 
-    image: str = Field(min_length=1)
+    image: str = Field(pattern=r"^[^\x00\n]+$")
     resolution: PositiveFloat
     origin: tuple[float, float, float]
     occupied_thresh: _Fraction
@@ -75,7 +76,7 @@ def load_map(path: Path) -> OccupancyMap:
     grey that map savers write for unexplored space unknown even where `free_thresh` would free it.
     """
     spec = _read_yaml(path)
-    picture = open_picture(path.parent / Path(spec.image).expanduser())
+    picture = open_picture(path.parent / os.path.expanduser(spec.image))  # noqa: PTH111
     rgba = np.asarray(picture.convert("RGBA"))[::-1]
     brightness = rgba[..., :3].sum(axis=2, dtype=np.uint16)
     values = _cell_values(spec)
@@ -116,7 +117,7 @@ def _read_yaml(path: Path) -> _MapFile:
         fields = yaml.load(path.read_bytes(), yaml.BaseLoader)
     except OSError as error:
         raise InputError(f"Cannot read the map {path}: {error.strerror}.") from error
-    except yaml.YAMLError as error:
+    except (yaml.YAMLError, RecursionError) as error:
         where = getattr(error, "problem_mark", None)
         line = f" at line {where.line + 1}" if where else ""
         raise InputError(f"The map {path} is not valid YAML{line}.") from error

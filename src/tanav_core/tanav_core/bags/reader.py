@@ -14,7 +14,7 @@ import zstandard
 from tanav_core.bags.storage import SUFFIXES, Findings, Record, UnreadableError, read_file
 from tanav_core.errors import InputError
 
-_METADATA = "metadata.yaml"
+METADATA = "metadata.yaml"
 
 
 class Bag:
@@ -28,7 +28,7 @@ class Bag:
         self.path = path
         self._notes: list[str] = []
         try:
-            self.files = self._find_files(path.parent if path.name == _METADATA else path)
+            self.files = self._find_files(path.parent if path.name == METADATA else path)
         except OSError as error:
             raise InputError(f"Cannot read the bag {path}: {error.strerror}.") from error
         self.findings = Findings()
@@ -61,11 +61,11 @@ class Bag:
             raise InputError(
                 f"{path} is not a bag: expected a .mcap or .db3 file, or a folder that holds one."
             )
-        listed = self._listed_files(path / _METADATA) if path.is_dir() else []
+        listed = self._listed_files(path / METADATA) if path.is_dir() else []
         if not any(name in files for name in listed):
             return list(files.values())
         self._notes += [
-            f"{name} is listed in {_METADATA} but missing: its messages are lost."
+            f"{name} is listed in {METADATA} but missing: its messages are lost."
             for name in listed
             if name not in files
         ]
@@ -77,7 +77,7 @@ class Bag:
             return [_plain_name(Path(name).name) for name in fields["relative_file_paths"]]
         except (OSError, yaml.YAMLError, KeyError, TypeError):
             self._notes.append(
-                f"There is no usable {_METADATA}, so the recording may have been interrupted; "
+                f"There is no usable {METADATA}, so the recording may have been interrupted; "
                 "`ros2 bag reindex` writes one."
             )
             return []

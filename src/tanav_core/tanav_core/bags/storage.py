@@ -81,7 +81,7 @@ def _read_sqlite(path: Path, findings: Findings) -> Iterator[Record]:
     with closing(sqlite3.connect(uri, uri=True)) as database:
         database.execute("PRAGMA writable_schema = ON")  # or a file cut short is refused whole
         rows = database.execute("SELECT id, name, type FROM topics")
-        topics = {number: (name, type_name) for number, name, type_name in rows}
+        topics = {number: (str(name), str(type_name)) for number, name, type_name in rows}
         findings.types.update(topics.values())
         rows = database.execute("SELECT topic_id, timestamp, data FROM messages ORDER BY id")
         for number, stamp_ns, data in rows:

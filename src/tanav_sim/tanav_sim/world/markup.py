@@ -19,7 +19,7 @@ def parse(path: Path) -> Element:
     parser.CharacterDataHandler = builder.data
     try:
         parser.Parse(path.read_bytes(), True)
-    except (OSError, expat.ExpatError) as error:
+    except (OSError, expat.ExpatError, ValueError, LookupError) as error:
         raise InputError(f"Cannot read {path} as SDF: {error}.") from error
     return builder.close()
 

@@ -54,7 +54,7 @@ def box(x: float, y: float, z: float) -> Shape:
 
 
 def _plane(normal: tuple[float, ...], size: tuple[float, ...]) -> Shape:
-    if not any(normal):
+    if math.hypot(*normal) < 1e-9:
         raise InputError("A plane's <normal> must not be 0 0 0.")
     flat = np.column_stack([(SQUARE - 0.5) * size, np.zeros(4)])
     turn = Rotation.align_vectors([normal], [_Z])[0]

@@ -41,7 +41,7 @@ class Resources:
             model, _, inside = name.partition("/models/")[2].partition("/")
             name = model and f"{model}/{inside.partition('files/')[2]}"
         roots = [folder, *self._roots] if scheme in ("", "file") else [*self._roots, folder.parent]
-        paths = (root / name for root in roots if name)
+        paths = (root / name for root in roots if name and "\0" not in name)
         return next((path.resolve() for path in paths if os.access(path, os.F_OK)), None)
 
     def model_file(self, uri: str, folder: Path) -> Path | None:
