@@ -6,7 +6,14 @@ ROS. One that needs ROS calls `tanav_bringup.environment.enter_ros` first.
 
 import typer
 
+from tanav_bringup.cli.bench import run_benchmarks
+from tanav_bringup.cli.collect import collect
 from tanav_bringup.cli.exec import execute
+from tanav_bringup.cli.goto import goto
+from tanav_bringup.cli.inspect import inspect
+from tanav_bringup.cli.record import record
+from tanav_bringup.cli.sim import simulate
+from tanav_bringup.cli.snapshot import snapshot
 from tanav_bringup.cli.test import run_tests
 
 _PASS_THROUGH = {"ignore_unknown_options": True, "allow_interspersed_args": False}
@@ -18,5 +25,12 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
+app.command("sim")(simulate)
+app.command("goto")(goto)
+app.command("snapshot")(snapshot)
+app.command("record")(record)
+app.command("inspect")(inspect)
+app.command("bench")(run_benchmarks)
+app.command("collect")(collect)
 app.command("exec", context_settings=_PASS_THROUGH)(execute)
 app.command("test", context_settings=_PASS_THROUGH)(run_tests)

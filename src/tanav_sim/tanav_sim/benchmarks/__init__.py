@@ -1,0 +1,1 @@
+"""Speed, as the ratio of a peer's time to ours in the same run."""
