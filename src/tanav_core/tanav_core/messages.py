@@ -28,7 +28,7 @@ from tanav_core.transforms import (
 
 Message = Any
 
-MAP, ODOM, BASE = "map", "odom", "base_link"
+WORLD, MAP, ODOM, BASE = "world", "map", "odom", "base_link"
 LASER, CAMERA, DEPTH = "laser", "camera", "depth_optical"
 PANORAMA_MODEL = "equirectangular"
 
@@ -88,6 +88,16 @@ def read_scan(message: Message, mount: Floats) -> Scan:
         message.range_max,
         mount,
     )
+
+
+def read_usable_scan(message: Message, mount: Floats) -> Scan:
+    """Like `read_scan`, but raises `InputError` for a scan that nothing can be made of."""
+    scan = read_scan(message, mount)
+    if not (scan.angle_increment and math.isfinite(scan.angle_min + scan.angle_increment)):
+        raise InputError(f"Its beams start at {scan.angle_min} rad, {scan.angle_increment} apart.")
+    if problem := scan.fault():
+        raise InputError(f"{problem.capitalize()}.")
+    return scan
 
 
 def read_frame(message: Message) -> Frame:
@@ -180,7 +190,7 @@ def fill_scan(message: Message, scan: Scan) -> Message:
     message.angle_max = float(scan.angle_min + scan.angle_increment * (len(scan.ranges) - 1))
     message.angle_increment = float(scan.angle_increment)
     message.range_min, message.range_max = float(scan.range_min), float(scan.range_max)
-    message.ranges = _like(message.ranges, scan.ranges)
+    message.ranges = like(message.ranges, scan.ranges)
     return fill_header(message, scan.stamp, LASER)
 
 
@@ -193,7 +203,7 @@ def fill_image(message: Message, frame: Frame) -> Message:
 def fill_compressed_image(message: Message, frame: Frame) -> Message:
     """A JPEG `CompressedImage` in the `camera` frame."""
     message.format = "rgb8; jpeg compressed bgr8"
-    message.data = _like(message.data, np.frombuffer(images.encode_jpeg(frame.image), np.uint8))
+    message.data = like(message.data, np.frombuffer(images.encode_jpeg(frame.image), np.uint8))
     return fill_header(message, frame.stamp, CAMERA)
 
 
@@ -211,11 +221,18 @@ def fill_camera_info(
     panorama = camera.lens == "panorama"
     message.width, message.height = camera.width, camera.height
     message.distortion_model = PANORAMA_MODEL if panorama else "plumb_bob"
-    message.d = _like(message.d, [] if panorama else [0] * 5)
-    message.k = _like(message.k, [fx, 0, cx, 0, fy, cy, 0, 0, 1])
-    message.r = _like(message.r, [1, 0, 0, 0, 1, 0, 0, 0, 1])
-    message.p = _like(message.p, [fx, 0, cx, 0, 0, fy, cy, 0, 0, 0, 1, 0])
+    message.d = like(message.d, [] if panorama else [0] * 5)
+    message.k = like(message.k, [fx, 0, cx, 0, fy, cy, 0, 0, 1])
+    message.r = like(message.r, [1, 0, 0, 0, 1, 0, 0, 0, 1])
+    message.p = like(message.p, [fx, 0, cx, 0, 0, fy, cy, 0, 0, 0, 1, 0])
     return fill_header(message, stamp, frame)
+
+
+def like(field: Any, values: ArrayLike) -> Any:
+    """`values` in the kind of array that `field` is, which is the one its library takes quickly."""
+    if isinstance(field, array.array):
+        return array.array(field.typecode, np.asarray(values, field.typecode).tobytes())
+    return np.ascontiguousarray(values, field.dtype)
 
 
 def _unstamped(twist: Message) -> Message:
@@ -247,11 +264,4 @@ def _fill_pixels(message: Message, encoding: str, pixels: np.ndarray[Any, Any]) 
     message.encoding, message.is_bigendian = encoding, 0
     message.height, message.width = pixels.shape[:2]
     message.step = pixels[0].nbytes
-    message.data = _like(message.data, pixels.ravel().view(np.uint8))
-
-
-def _like(field: Any, values: ArrayLike) -> Any:
-    """`values` in the kind of array that `field` is, which is the one its library takes quickly."""
-    if isinstance(field, array.array):
-        return array.array(field.typecode, np.asarray(values, field.typecode).tobytes())
-    return np.ascontiguousarray(values, field.dtype)
+    message.data = like(message.data, pixels.ravel().view(np.uint8))

@@ -19,6 +19,7 @@ WorldName = Annotated[
     str, typer.Option("--world", metavar="W", help="house, house:SEED, an SDF world or a map YAML.")
 ]
 RobotName = Annotated[str, typer.Option("--robot", metavar="NAME", help="The robot to simulate.")]
+Namespace = Annotated[str, typer.Option(metavar="NAME", help="The robot's ROS namespace.")]
 Seed = Annotated[int, typer.Option(min=0, max=2**63 - 1, help="The same seed gives the same run.")]
 
 

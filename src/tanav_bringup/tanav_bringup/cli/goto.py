@@ -1,0 +1,59 @@
+"""`tanav goto`."""
+
+import math
+import signal
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tanav_bringup.cli.options import JsonFile, Namespace, check_json, write_json
+from tanav_bringup.environment import enter_ros
+from tanav_bringup.stack.description import check_namespace
+from tanav_core.errors import InputError
+
+_LONGEST_TIMEOUT = 1e9
+
+
+def goto(
+    picture: Annotated[Path, typer.Argument(help="A picture taken where the robot is to go.")],
+    tolerance: Annotated[
+        float, typer.Option(metavar="METRES", help="How near to stop; 0 is the robot's default.")
+    ] = 0.0,
+    timeout: Annotated[
+        float, typer.Option(metavar="SECONDS", help="When to give up; 0 is the robot's default.")
+    ] = 0.0,
+    namespace: Namespace = "",
+    json_file: JsonFile = None,
+) -> None:
+    """Send a running robot to where a picture was taken. Ctrl-C cancels."""
+    if not 0 <= tolerance < math.inf:
+        raise InputError(f"--tolerance must be zero or more metres, not {tolerance:g}.")
+    if not 0 <= timeout <= _LONGEST_TIMEOUT:
+        raise InputError(f"--timeout must be 0 to {_LONGEST_TIMEOUT:g} seconds, not {timeout:g}.")
+    check_namespace(namespace)
+    check_json(json_file)
+    enter_ros()
+    from tanav_bringup.goal_progress import goal_progress
+    from tanav_core import images
+    from tanav_core.navigator import ErrorCode
+    from tanav_nodes.client import Client
+    from tanav_nodes.convert.goals import shrink
+
+    data = images.encode_png(shrink(images.read_picture(picture)))
+    for request_to_stop in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(request_to_stop, signal.default_int_handler)
+    with Client(namespace) as robot, goal_progress() as show:
+        code, message, seconds = robot.navigate(
+            data, tolerance=tolerance, timeout=timeout, on_progress=show
+        )
+    arrived = code is ErrorCode.NONE
+    outcome = {"arrived": arrived, "outcome": code.name, "seconds": seconds}
+    write_json(json_file, outcome | {"error_code": int(code), "error_msg": message})
+    if code in (ErrorCode.BAD_PICTURE, ErrorCode.BAD_REQUEST):
+        raise InputError(message)
+    if not arrived:
+        print(f"{code.name}: {message}", file=sys.stderr)
+        raise typer.Exit(1)
+    print(f"Arrived after {seconds:.1f} s.")

@@ -1,0 +1,37 @@
+"""`tanav record`."""
+
+import os
+import sys
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tanav_bringup.cli.options import JsonFile, Namespace, check_json, write_json
+from tanav_bringup.environment import enter_ros
+from tanav_bringup.stack.description import describe, explain
+
+
+def record(
+    out: Annotated[Path, typer.Option(metavar="BAG", help=explain("record"))],
+    namespace: Namespace = "",
+    json_file: JsonFile = None,
+) -> None:
+    """Record a running robot's camera, laser, odometry and commands, until Ctrl-C."""
+    describe({"record": out, "namespace": namespace})
+    check_json(json_file)
+    enter_ros()
+    from tanav_nodes.client import Client
+    from tanav_nodes.recorder import RecorderNode
+    from tanav_nodes.support.running import run_nodes
+
+    with Client(namespace) as robot:
+        robot.snapshot()
+        simulated = robot.is_simulated()
+    *_, recorder = describe({"record": out, "namespace": namespace, "use_sim_time": simulated})
+    named = "--ros-args", "-r", f"__node:=recorder_{os.getpid()}"
+    make = partial(RecorderNode, [*recorder.ros_arguments(), *named])
+    [node] = run_nodes([make], ready=lambda: print("Recording; Ctrl-C stops.", file=sys.stderr))
+    write_json(json_file, {"topics": dict(node.counts)})
+    print(f"Recorded {node.counts.total()} messages in {out}.")

@@ -1,0 +1,41 @@
+"""`tanav sim`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tanav_bringup.cli.options import Namespace, RobotName, Seed, WorldName
+from tanav_bringup.environment import enter_ros
+from tanav_bringup.stack.composed import run_composed
+from tanav_bringup.stack.description import describe, explain
+
+
+def simulate(
+    world: WorldName = "house",
+    robot: RobotName = "hsr",
+    model: Annotated[Path | None, typer.Option(metavar="DIR", help=explain("model"))] = None,
+    record: Annotated[Path | None, typer.Option(metavar="BAG", help=explain("record"))] = None,
+    localise: Annotated[bool | None, typer.Option("--localise", help=explain("localise"))] = None,
+    start: Annotated[str | None, typer.Option(metavar="X,Y,YAW", help=explain("start"))] = None,
+    seed: Seed = 0,
+    real_time_factor: Annotated[
+        float | None, typer.Option(help=explain("real_time_factor"))
+    ] = None,
+    enable_stamped_cmd_vel: Annotated[
+        bool, typer.Option("--enable-stamped-cmd-vel", help=explain("enable_stamped_cmd_vel"))
+    ] = False,
+    namespace: Namespace = "",
+    params_file: Annotated[
+        Path | None, typer.Option(metavar="FILE", help=explain("params_file"))
+    ] = None,
+    log_level: Annotated[
+        str | None, typer.Option(metavar="LEVEL", help=explain("log_level"))
+    ] = None,
+) -> None:
+    """Run the simulated robot and all its nodes in one process, until Ctrl-C."""
+    nodes = describe(locals())
+    enter_ros()
+    ready = "The robot is ready. Send it somewhere with `tanav goto PICTURE`; Ctrl-C stops it."
+    run_composed(nodes, lambda: print(ready, file=sys.stderr))

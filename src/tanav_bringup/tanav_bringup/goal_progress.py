@@ -1,0 +1,39 @@
+"""Shows a goal's feedback on standard error."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+
+from tanav_nodes.client import Progress
+
+_LINE_PERIOD = 5.0
+"""Seconds on the robot's clock between lines, where there is no terminal to redraw."""
+
+
+@contextmanager
+def goal_progress() -> Iterator[Callable[[Progress], None]]:
+    """A function to pass as `on_progress`."""
+    console = Console(stderr=True, highlight=False)
+    printed = -math.inf
+    with console.status("Waiting for the robot", refresh_per_second=4) as status:
+
+        def show(progress: Progress) -> None:
+            nonlocal printed
+            if console.is_terminal:
+                status.update(_line(progress))
+            elif progress.seconds - printed >= _LINE_PERIOD:
+                printed = progress.seconds
+                console.print(_line(progress))
+
+        yield show
+
+
+def _line(progress: Progress) -> str:
+    line = f"{progress.seconds:4.0f} s   achievability {progress.achievability:.2f}"
+    if math.isfinite(progress.distance_remaining):
+        line += f"   about {progress.distance_remaining:.1f} m to go"
+    return line

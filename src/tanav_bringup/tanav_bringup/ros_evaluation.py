@@ -1,0 +1,69 @@
+"""One navigation episode through ROS, with every node in its own process."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from nav_msgs.msg import Odometry
+from tanav_msgs.msg import Tally
+
+from tanav_bringup.stack.description import describe
+from tanav_bringup.stack.processes import Processes
+from tanav_core import images, messages
+from tanav_core.messages import Message
+from tanav_nodes.client import Client, Progress
+from tanav_nodes.support import qos
+from tanav_sim.evaluation.counting import Run
+from tanav_sim.evaluation.episodes import Episode
+from tanav_sim.evaluation.lockstep import COASTING_STEPS
+from tanav_sim.stage import Stage
+
+_START_UP = 120.0
+
+
+def run_episode(stage: Stage, world: str, robot_name: str, model: Path, episode: Episode) -> Run:
+    """Drive `episode` with a robot fresh from reset; `stage` is `world` made ready for it.
+
+    Call `enter_ros` and `isolate` first. Episodes that run at the same time need a domain each.
+    """
+    with fresh_robot(world, robot_name, model, episode) as client:
+        return drive(client, stage, episode)
+
+
+@contextmanager
+def fresh_robot(world: str, robot_name: str, model: Path, episode: Episode) -> Iterator[Client]:
+    """Start the nodes at the episode's start, in lockstep. The client raises if one dies."""
+    arguments = {
+        "world": world,
+        "robot": robot_name,
+        "model": model,
+        "start": ",".join(str(float(part)) for part in episode.start),
+        "seed": episode.noise_seed,
+        "real_time_factor": 0,
+    }
+    with Processes(describe(arguments)) as nodes, Client(patience=_START_UP) as client:
+        client.node.every(0.5, nodes.check)
+        yield client
+
+
+def drive(
+    client: Client,
+    stage: Stage,
+    episode: Episode,
+    on_progress: Callable[[Progress], object] = lambda progress: None,
+) -> Run:
+    """Send the goal's picture through the action, and ask the simulator what came of it."""
+    result = client.navigate(
+        images.encode_png(stage.picture(episode.goal)),
+        timeout=episode.time_limit(stage.robot.drive.max_speed),
+        on_progress=on_progress,
+    )
+    tallies: list[Message] = []
+    truths: list[Message] = []
+    client.node.listen(Tally, "sim/tally", tallies.append, qos.EVERY)
+    client.node.listen(Odometry, "sim/ground_truth", truths.append, qos.EVERY)
+    client.wait(lambda: len(tallies) > COASTING_STEPS and truths)
+    end = messages.read_pose(truths[-1].pose.pose)
+    return Run(result.code, end, result.seconds, tallies[-1].driven, tallies[-1].contacts)

@@ -1,0 +1,1 @@
+"""The nodes of a robot, and the ways to start them."""

@@ -1,0 +1,97 @@
+"""Reads the description of the stack in `config/`.
+
+Launch files import this under ROS's own Python, so it needs nothing but PyYAML.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+import yaml
+
+from tanav_bringup import resources
+from tanav_core.errors import InputError
+from tanav_core.outputs import check_new_folder
+
+_DESCRIPTION = yaml.safe_load((resources.CONFIG / "sim.yaml").read_bytes())
+_LOG_LEVELS = ("debug", "info", "warn", "error", "fatal")
+
+PACKAGE = "tanav_nodes"
+ARGUMENTS: dict[str, dict[str, str]] = _DESCRIPTION["arguments"]
+"""The `description` of each argument, and its `default` if it has one."""
+REMAPPINGS: dict[str, str] = _DESCRIPTION["remappings"]
+ENVIRONMENT: dict[str, str] = _DESCRIPTION["environment"]
+
+
+@dataclass(frozen=True)
+class NodeSpec:
+    """One node to start. `name` is also that of its executable and of its module."""
+
+    name: str
+    namespace: str
+    parameters: dict[str, str | bool]
+    params_file: str
+    log_level: str
+
+    def ros_arguments(self) -> list[str]:
+        """All of it as a ROS command line."""
+        options = [("-r", f"__ns:={self.namespace}"), ("--log-level", self.log_level)]
+        options += [("-r", f"{old}:={new}") for old, new in REMAPPINGS.items()]
+        for name, value in self.parameters.items():
+            options.append(("-p", f"{name}:={json.dumps(value, ensure_ascii=False)}"))
+        if self.params_file:
+            options.append(("--params-file", self.params_file))
+        return ["--ros-args", *(word for option in options for word in option)]
+
+
+def describe(given: Mapping[str, object]) -> list[NodeSpec]:
+    """The nodes to start for these arguments; one that is missing or None takes its default."""
+    values = {name: argument.get("default", "") for name, argument in ARGUMENTS.items()}
+    values |= {name: str(value) for name, value in given.items() if value not in (None, "")}
+    _check(values)
+    if values["world"] == "house" and not values["model"]:
+        values["model"] = str(resources.SHIPPED_MODEL)
+    if values["record"] and not values["localise"]:
+        values["localise"] = "true"
+    common: dict[str, str | bool] = {"use_sim_time": values["use_sim_time"].lower() == "true"}
+    return [
+        NodeSpec(
+            name,
+            "/" + values["namespace"].strip("/"),
+            common
+            | {key: values[word] for key, word in node["parameters"].items() if values[word]},
+            values["params_file"],
+            values["log_level"],
+        )
+        for name, node in _DESCRIPTION["nodes"].items()
+        if "only_with" not in node or values[node["only_with"]]
+    ]
+
+
+def explain(argument: str) -> str:
+    """The description of an argument, for `--help`."""
+    return ARGUMENTS[argument]["description"]
+
+
+def check_namespace(namespace: str) -> None:
+    """Refuse what ROS would."""
+    if not re.fullmatch(r"/?([A-Za-z_]\w*(/|$))*", namespace, re.ASCII):
+        raise InputError(
+            f"The namespace {namespace!r} must be words of letters, digits and underscores, "
+            "joined by slashes and not starting with a digit."
+        )
+
+
+def _check(values: Mapping[str, str]) -> None:
+    check_namespace(values["namespace"])
+    for name, choices in (("log_level", _LOG_LEVELS), ("use_sim_time", ("true", "false"))):
+        if values[name].lower() not in choices:
+            raise InputError(f"{name} is {values[name]!r}; choose from: {', '.join(choices)}.")
+    if values["params_file"] and not Path(values["params_file"]).is_file():
+        raise InputError(f"There is no parameter file {values['params_file']}.")
+    if values["record"]:
+        check_new_folder(Path(values["record"]))

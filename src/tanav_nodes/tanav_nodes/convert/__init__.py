@@ -1,0 +1,1 @@
+"""The messages that pass between stages, to and from the core types."""

@@ -1,0 +1,194 @@
+"""Serves `navigate_to_image`: chooses the plan, and says how each goal ended."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from nav_msgs.msg import Path
+from pydantic import Field
+from rclpy.action import ActionServer, CancelResponse
+from rclpy.action.server import ServerGoalHandle
+from rclpy.task import Future
+from tanav_msgs.action import NavigateToImage
+from tanav_msgs.msg import Scores
+from tanav_msgs.srv import SetGoal
+
+from tanav_core import messages
+from tanav_core.messages import Message
+from tanav_core.navigator import ErrorCode, Navigator, NavigatorSettings, Outcome
+from tanav_core.planning.paths import Plan
+from tanav_core.sensors import Frame
+from tanav_nodes.convert.goals import ACTION, Request, read_request, write_duration
+from tanav_nodes.convert.paths import read_candidates, read_scores, write_plan
+from tanav_nodes.support import qos
+from tanav_nodes.support.node import StackNode
+from tanav_nodes.support.parameters import declare
+from tanav_nodes.support.roll_call import ABSENCE, RollCall
+from tanav_nodes.support.running import run_node
+
+_HEARTBEAT = 0.08
+
+
+class Parameters(NavigatorSettings):
+    """The parameters of `navigator`."""
+
+    needs: list[str] = Field(
+        default=["camera", "local_mapper", "guard", "path_sampler", "path_scorer", "path_follower"]
+    )
+    """The nodes that a goal needs. Of several that report a fault, the first is quoted."""
+    start_up: float = Field(default=60.0, ge=0.0)
+    """Seconds after the navigator's start during which a goal waits for those nodes."""
+
+
+@dataclass
+class _Goal:
+    """`navigator` is made once the scorer has the picture, and `plan` at the first decision."""
+
+    handle: ServerGoalHandle
+    request: Request
+    ended: Future
+    asked: float = -math.inf
+    navigator: Navigator | None = None
+    plan: Message | None = None
+
+    @property
+    def id(self) -> str:
+        return bytes(self.handle.goal_id.uuid).hex()
+
+
+class NavigatorNode(StackNode):
+    """`scores` -> `plan`, which is repeated as a sign of life for as long as it holds."""
+
+    def __init__(self, arguments: Sequence[str] = ()) -> None:
+        super().__init__("navigator", arguments)
+        self._settings = declare(self, Parameters)
+        self._started = time.monotonic()
+        self._goal: _Goal | None = None
+        self._others = RollCall(self, self._settings.needs)
+        self._plans = self.create_publisher(Path, "plan", qos.NEWEST)
+        self._scorer = self.create_client(SetGoal, "set_goal")
+        self.listen(Scores, "scores", self._on_scores, qos.NEWEST)
+        self.every(_HEARTBEAT, self._on_heartbeat)
+        self._server = ActionServer(
+            self,
+            NavigateToImage,
+            ACTION,
+            self._execute,
+            cancel_callback=lambda _: CancelResponse.ACCEPT,
+        )
+
+    def close(self) -> None:
+        """End the goal."""
+        super().close()
+        self._end(Outcome(ErrorCode.NOT_READY, "The navigator was shut down."))
+
+    async def _execute(self, handle: ServerGoalHandle) -> Message:
+        request = read_request(handle.request)
+        if isinstance(request, Outcome):
+            return self._result(handle, request, 0.0)
+        self._end(Outcome(ErrorCode.PREEMPTED, "A newer goal took this one's place."))
+        goal = self._goal = _Goal(handle, request, Future(executor=self.executor))
+        self._supervise(goal)
+        outcome = await goal.ended
+        return self._result(handle, outcome, goal.navigator.elapsed if goal.navigator else 0.0)
+
+    def _result(self, handle: ServerGoalHandle, outcome: Outcome, seconds: float) -> Message:
+        if outcome.code is ErrorCode.NONE:
+            handle.succeed()
+        elif outcome.code is ErrorCode.CANCELLED:
+            handle.canceled()
+        else:
+            handle.abort()
+        self.get_logger().info(outcome.message or f"Arrived after {seconds:.1f} s.")
+        return NavigateToImage.Result(
+            error_code=int(outcome.code),
+            error_msg=outcome.message,
+            navigation_time=write_duration(seconds),
+        )
+
+    def _on_heartbeat(self) -> None:
+        if self._goal:
+            self._supervise(self._goal)
+        if self._goal and self._goal.plan:
+            self._plans.publish(self._goal.plan)
+
+    def _supervise(self, goal: _Goal) -> None:
+        """Begin the goal when all is ready, and end it when it cannot go on."""
+        if goal.handle.is_cancel_requested:
+            self._end(Outcome(ErrorCode.CANCELLED, "The goal was cancelled."))
+        elif lack := self._lack():
+            if goal.navigator or time.monotonic() - self._started > self._settings.start_up:
+                self._end(Outcome(ErrorCode.NOT_READY, lack))
+        elif goal.navigator:
+            self._tick(goal.navigator)
+        elif self._scorer.service_is_ready() and time.monotonic() - goal.asked > ABSENCE:
+            self._ask_scorer(goal)
+
+    def _lack(self) -> str | None:
+        if absent := self._others.absent():
+            return f"Nothing is heard from {', '.join(absent)}."
+        return None if self.now() else "Nothing is heard on /clock, but use_sim_time is set."
+
+    def _tick(self, navigator: Navigator) -> None:
+        navigator.tick(self.now())
+        if cause := self._others.fault(lasting=self._settings.silence):
+            navigator.end(ErrorCode.SENSOR_FAULT, cause)
+        outcome = navigator.outcome
+        if outcome and outcome.code is ErrorCode.SENSOR_FAULT:
+            outcome = outcome._replace(message=self._others.fault() or outcome.message)
+        if outcome:
+            self._end(outcome)
+
+    def _ask_scorer(self, goal: _Goal) -> None:
+        tolerance = goal.request.tolerance or self._settings.tolerance
+        request = SetGoal.Request(goal_id=goal.id, tolerance=tolerance)
+        messages.fill_image(request.image, Frame(0.0, goal.request.picture))
+        goal.asked = time.monotonic()
+        call = self._scorer.call_async(request)
+        call.add_done_callback(lambda answer: self._on_answer(goal, answer.result()))
+
+    def _on_answer(self, goal: _Goal, answer: Message) -> None:
+        if goal is not self._goal or goal.navigator:
+            return
+        if answer.error_code:
+            self._end(Outcome(ErrorCode(answer.error_code), answer.error_msg))
+        else:
+            goal.navigator = Navigator(self.now(), goal.request.timeout, self._settings)
+            self.get_logger().info("Driving to a new goal.")
+
+    def _on_scores(self, message: Message) -> None:
+        goal = self._goal
+        if not (goal and goal.navigator and message.goal_id == goal.id):
+            return
+        candidates, scores = read_candidates(message.candidates), read_scores(message)
+        goal.navigator.tick(self.now())
+        goal.plan = write_plan(goal.navigator.decide(candidates, scores), candidates.start)
+        feedback = NavigateToImage.Feedback(
+            achievability=float(scores.achievability[scores.best, 0]),
+            distance_remaining=scores.remaining,
+            navigation_time=write_duration(goal.navigator.elapsed),
+        )
+        goal.handle.publish_feedback(feedback)
+        self._on_heartbeat()
+
+    def _end(self, outcome: Outcome) -> None:
+        """Stop the robot and the scorer, and let `_execute` report."""
+        goal, self._goal = self._goal, None
+        if goal is None:
+            return
+        self._plans.publish(write_plan(Plan.stand(self.now())))
+        if self._scorer.service_is_ready():
+            self._scorer.call_async(SetGoal.Request())
+        goal.ended.set_result(outcome)
+
+
+def main() -> None:
+    """Run the node."""
+    run_node(NavigatorNode)
+
+
+if __name__ == "__main__":
+    main()

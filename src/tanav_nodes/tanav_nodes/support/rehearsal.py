@@ -1,0 +1,25 @@
+"""Made-up readings. A stage runs on them once, so its kernels are compiled before it drives."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from tanav_core.mapping.local_map import LocalMap
+from tanav_core.robot import DepthCamera
+from tanav_core.sensors import DepthImage, Gaze, Scan
+
+
+def scan() -> Scan:
+    """A wall two metres off."""
+    return Scan(0.0, np.full(8, 2.0, np.float32), -0.4, 0.1, 0.1, 10.0, np.eye(4))
+
+
+def depth(camera: DepthCamera) -> DepthImage:
+    """The same wall."""
+    metres = np.full((camera.height, camera.width), 2.0, np.float32)
+    return DepthImage(0.0, metres, camera.intrinsics(), camera.optical_pose(Gaze()))
+
+
+def local_map() -> LocalMap:
+    """Open floor round the origin."""
+    return LocalMap(0.0, (-2.0, -2.0), 0.05, np.zeros((80, 80), np.uint8), np.ones((2, 3)))
