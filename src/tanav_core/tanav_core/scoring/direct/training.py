@@ -25,7 +25,7 @@ BATCH = 32
 LEARNING_RATE = 2e-3
 SAVE_EVERY = 50
 READ_AHEAD = 400
-"""Steps whose pictures are read in one pass over the bags: 550 MB, however long the bags are."""
+"""Steps whose pictures are read in one pass over the bags: about 1 GB, however long they are."""
 
 
 def train(job: TrainingJob) -> Manifest:
