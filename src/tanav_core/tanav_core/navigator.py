@@ -43,7 +43,7 @@ class Outcome(NamedTuple):
 class NavigatorSettings(Spec):
     """Settings of the navigator."""
 
-    tolerance: float = Field(default=0.3, ge=0.1, le=5.0)
+    tolerance: float = Field(default=0.5, ge=0.1, le=5.0)
     """Metres from the goal within which the robot may stop, where the goal names none."""
     timeout: float = Field(default=600.0, gt=0.0)
     """Seconds allowed for a goal that names none."""

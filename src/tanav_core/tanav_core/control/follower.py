@@ -19,6 +19,8 @@ FACING_AHEAD = 0.8
 GAZE_AHEAD = 1.4
 SETTLING_TIME = 0.6
 """Seconds in which the last stretch of a path is closed."""
+TIGHT = 0.05
+"""Metres beyond the margin below which the robot steers at the next point, and so slows down."""
 REST = Twist(), Gaze(0.0, CRUISE_TILT)
 
 
@@ -27,7 +29,7 @@ class FollowerSettings(Spec):
 
     lookahead: float = Field(default=0.3, ge=0.1, le=1.0)
     """Metres along the path at which the robot steers; more is smoother and cuts corners."""
-    margin: float = Field(default=0.035, ge=0.025, le=0.2)
+    margin: float = Field(default=0.075, ge=0.025, le=0.2)
     """Metres by which VFH+ enlarges the body. Keep it below the sampler's margin."""
     target_weight: float = Field(default=5.0, gt=0.0)
     """VFH+ cost of leaving the path's direction. Keep it above the sum of the other two."""
@@ -58,34 +60,34 @@ class PathFollower:
             return Twist(omega=float(turn_rate(drive, wrap(plan.yaw - pose.yaw)))), REST[1]
         if not len(plan.points):
             return REST
-        ahead = plan.ahead(pose)
-        target, distance = _towards(pose, ahead, self._settings.lookahead)
-        direction = self._steer(pose, local_map, target, distance)
+        ahead, lookahead = plan.ahead(pose), self._settings.lookahead
+        obstacles = local_map.obstacles_near(Pose(pose.x, pose.y), self._radius + lookahead + 0.2)
+        gaps = np.hypot(obstacles[:, 0], obstacles[:, 1]) - obstacles[:, 2] - self._radius
+        tight = gaps.min(initial=math.inf) < TIGHT
+        target, distance = _towards(pose, ahead, SPACING if tight else lookahead)
+        direction = self._steer(obstacles, pose.yaw, target, min(distance, lookahead + 0.2))
         if direction is None:
             direction, distance = target, 0.0
-        step = np.array([math.cos(direction), math.sin(direction)]) * self._settings.lookahead
+        step = np.array([math.cos(direction), math.sin(direction)]) * lookahead
         first = np.array([pose[:2], pose[:2] + step])
         facing = direction
         if drive.holonomic and local_map.first_unseen(first, self._robot.body.radius)[0] > 0.1:
             far, reach = _towards(pose, ahead, FACING_AHEAD)
-            facing = far if reach > self._settings.lookahead else direction
+            facing = far if reach > lookahead else direction
         bearing = wrap(direction - pose.yaw)
         speed = min(drive.max_speed * float(pace(drive, bearing)), distance / SETTLING_TIME)
         omega = float(turn_rate(drive, wrap(facing - pose.yaw)))
         twist = drive.limit(Twist(speed * math.cos(bearing), speed * math.sin(bearing), omega))
         if self._robot.depth is None:
             return twist, REST[1]
-        beyond = ahead[round(self._settings.lookahead / SPACING) + 1 : round(GAZE_AHEAD / SPACING)]
+        beyond = ahead[round(lookahead / SPACING) + 1 : round(GAZE_AHEAD / SPACING)]
         route = np.vstack([first, beyond])
         return twist, aim(self._robot.depth, self._robot.body, local_map, pose, route)
 
-    def _steer(
-        self, pose: Pose, local_map: LocalMap, target: float, distance: float
-    ) -> float | None:
+    def _steer(self, obstacles: Floats, yaw: float, target: float, distance: float) -> float | None:
         """A free direction that gains on the target, looking less far ahead in a tight spot."""
-        obstacles = local_map.obstacles_near(Pose(pose.x, pose.y), self._radius + distance)
         for window in (distance, distance / 3):
-            direction = self._vfh.steer(obstacles, window, target, pose.yaw)
+            direction = self._vfh.steer(obstacles, window, target, yaw)
             if direction is not None and abs(wrap(direction - target)) < 1.3:
                 return direction
         return None

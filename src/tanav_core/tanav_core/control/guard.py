@@ -21,7 +21,7 @@ SLIVER = 0.01
 class GuardSettings(Spec):
     """Settings of the guard."""
 
-    margin: float = Field(default=0.02, ge=0.01, le=0.2)
+    margin: float = Field(default=0.04, ge=0.01, le=0.2)
     """Metres kept between the body and remembered obstacles. Keep it below the follower's."""
     reaction_time: float = Field(default=0.3, ge=0.2, le=2.0)
     """Seconds of travel allowed for before braking begins."""

@@ -11,7 +11,8 @@ from pydantic import Field
 from tanav_core.geometry import Floats, Ints, Pose
 from tanav_core.mapping.local_map import LASER_BIT, LocalMap
 from tanav_core.planning.paths import MAX_POINTS, SPACING, Candidates, Plan
-from tanav_core.planning.rrt_star import Space, branch, edge_cost, grow, interpolate
+from tanav_core.planning.rrt_star import Space, branch, grow, interpolate
+from tanav_core.planning.shaping import free_part, give_berth, resample
 from tanav_core.robot import Robot, Spec
 
 REACH = 3.2
@@ -29,10 +30,12 @@ class SamplerSettings(Spec):
     """Candidate paths per decision."""
     samples: int = Field(default=500, ge=100, le=5000)
     """Samples per tree; more give shorter paths and take longer."""
-    margin: float = Field(default=0.05, ge=0.04, le=0.2)
+    margin: float = Field(default=0.09, ge=0.04, le=0.2)
     """Metres between the body and any obstacle; the robot stays out of narrower gaps."""
+    berth: float = Field(default=0.17, ge=0.04, le=0.3)
+    """Metres from obstacles that a path gives up only in the middle of a narrower passage."""
     comfort: float = Field(default=0.25, gt=0.2, le=0.35)
-    """Metres between the body and any obstacle that a path keeps where there is room."""
+    """Metres from obstacles below which a path costs more than its length."""
 
 
 class PathSampler:
@@ -55,12 +58,16 @@ class PathSampler:
         kept = 0
         if previous is not None and len(previous.points):
             corners = np.vstack([pose[:2], previous.ahead(pose)[2:]])
-            corners = _free_part(space, (corners - origin) / scale)
-            counts[0] = _resample(corners, SPACING / scale, points[0])
+            corners = free_part(space, (corners - origin) / scale)
+            counts[0] = resample(corners, SPACING / scale, points[0])
             kept = int(counts[0] > 1)
+        berth = (self._radius + self._settings.berth) / scale
         for path, end in enumerate(_spread(nodes, count - kept, NEARBY / scale), kept):
             corners = branch(space, nodes, parents, costs, end)
-            counts[path] = _resample(corners, SPACING / scale, points[path])
+            counts[path] = resample(corners, SPACING / scale, points[path])
+        for path in range(count):
+            corners = give_berth(space, points[path, : counts[path]], berth)
+            counts[path] = resample(free_part(space, corners), SPACING / scale, points[path])
         return Candidates(local_map.stamp, pose, points * scale + origin, counts)
 
     def _space(self, local_map: LocalMap, x: float, y: float) -> Space:
@@ -137,34 +144,3 @@ def _spread(nodes: Floats, count: int, nearby: float) -> Ints:
             gap = (nodes[node, 0] - nodes[best, 0]) ** 2 + (nodes[node, 1] - nodes[best, 1]) ** 2
             gaps[node] = min(gaps[node], gap)
     return ends
-
-
-@njit(cache=True)
-def _free_part(space: Space, corners: Floats) -> Floats:
-    for i in range(1, len(corners)):
-        x0, y0, x1, y1 = corners[i - 1, 0], corners[i - 1, 1], corners[i, 0], corners[i, 1]
-        if edge_cost(space, x0, y0, x1, y1) == math.inf:
-            return corners[:i]
-    return corners
-
-
-@njit(cache=True)
-def _resample(corners: Floats, spacing: float, out: Floats) -> int:
-    """Fill `out` with evenly spaced points, then copies of the last; return how many differ."""
-    x, y = corners[0, 0], corners[0, 1]
-    out[0, 0], out[0, 1], count, offset = x, y, 1, spacing
-    for i in range(1, len(corners)):
-        dx, dy = corners[i, 0] - corners[i - 1, 0], corners[i, 1] - corners[i - 1, 1]
-        length = math.sqrt(dx * dx + dy * dy)
-        while offset <= length + 1e-6 and count < len(out):
-            x, y = (
-                corners[i - 1, 0] + dx * offset / length,
-                corners[i - 1, 1] + dy * offset / length,
-            )
-            out[count, 0], out[count, 1] = x, y
-            count += 1
-            offset += spacing
-        offset -= length
-    for i in range(count, len(out)):
-        out[i, 0], out[i, 1] = x, y
-    return count

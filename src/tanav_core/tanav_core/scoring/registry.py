@@ -6,11 +6,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tanav_core.errors import InputError
 from tanav_core.model_folder import Manifest, read_manifest, require_camera
 from tanav_core.robot import Robot
 from tanav_core.scoring.scorer import Scorer
+
+if TYPE_CHECKING:
+    from tanav_core.bags.drive import Drive
 
 PACKAGES = {"ta": "tanav_core.scoring.ta", "ta-direct": "tanav_core.scoring.direct"}
 
@@ -27,6 +31,18 @@ class TrainingJob:
     seed: int = 0
     steps: int | None = None
     progress: Progress = lambda stage, done, total: None
+
+    def read_drives(self) -> list[Drive]:
+        """The drives in the bags, whose cameras must agree."""
+        from tanav_core.bags.drive import read_drive
+
+        drives: list[Drive] = []
+        self.progress("Reading", 0, len(self.bags))
+        for bag in self.bags:
+            drives.append(read_drive(bag))
+            require_camera(drives[-1].camera, drives[0].camera, f"The bag {bag}")
+            self.progress("Reading", len(drives), len(self.bags))
+        return drives
 
 
 def load_scorer(folder: Path, robot: Robot) -> Scorer:

@@ -1,0 +1,1 @@
+"""Driving round an unknown home in order to record it."""

@@ -1,0 +1,1 @@
+"""The default scorer: task achievability from recognised places and a graph of the driven floor."""

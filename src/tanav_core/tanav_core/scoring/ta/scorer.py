@@ -1,0 +1,84 @@
+"""Task achievability of each candidate path, and the test of arrival."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import numpy as np
+
+from tanav_core.geometry import Bytes, Pose, wrap
+from tanav_core.model_folder import Manifest
+from tanav_core.planning.paths import Candidates
+from tanav_core.planning.router import Router
+from tanav_core.robot import Camera, Robot
+from tanav_core.scoring.scorer import Scores, UnknownPlaceError
+from tanav_core.scoring.ta.belief import Belief
+from tanav_core.scoring.ta.calibration import HORIZONS
+from tanav_core.scoring.ta.model import HouseModel
+from tanav_core.scoring.ta.recogniser import Recogniser, Sighting
+
+LEAST_CONFIDENCE = 0.15
+"""A goal picture that is recognised with less confidence than this is refused."""
+ALLOWANCE = 0.35
+"""Metres inside the tolerance that the robot aims for, since its estimates may be off."""
+NEAREST_AIM = 0.1
+HEMMED_ALLOWANCE = 0.1
+"""What is left of the allowance where no path leads any nearer."""
+CONFIRMATIONS = 3
+
+
+class TaskAchievability:
+    """Encodes the goal once and each view once; a path costs only a look-up in the floor graph."""
+
+    def __init__(self, model: HouseModel, camera: Camera, robot: Robot) -> None:
+        self.camera = camera
+        self._model = model
+        self._recogniser = Recogniser(model.network, model.places)
+        mount = robot.camera.mount
+        self._camera_to_base = Pose(mount.x, mount.y, mount.yaw).inverse()
+
+    def set_goal(self, picture: Bytes, tolerance: float) -> None:
+        """Start afresh towards `picture`."""
+        goal = self._locate(picture)
+        if goal.confidence < LEAST_CONFIDENCE:
+            raise UnknownPlaceError(
+                "The picture is not a panorama of a place that the robot knows."
+            )
+        self._goal, self._tolerance = goal, tolerance
+        self._router = Router(self._model.floor, np.array(goal.pose[:2]))
+        self._belief = Belief()
+        self._confirmations = 0
+
+    def score(self, view: Bytes, pose: Pose, candidates: Candidates) -> Scores:
+        """Rate `candidates`, given the `view` from `pose`."""
+        seen = self._locate(view)
+        supported = self._belief.update(seen.pose, seen.confidence, pose)
+        odom, calibration = self._belief.odom, self._model.calibration
+        rating = self._router.rate(candidates, odom)
+        known = calibration.reliability(self._goal.confidence)
+        known *= calibration.reliability(self._belief.confidence)
+        there = self._is_there(rating.remaining, rating.gains or rating.face is not None)
+        self._confirmations = self._confirmations + supported if there else 0
+        return Scores(
+            achievability=known * calibration.in_time(rating.costs),
+            horizons=HORIZONS,
+            ends=rating.ends,
+            remaining=rating.remaining,
+            face=wrap(self._goal.pose.yaw - odom.yaw) if there else rating.face,
+            arrived=self._confirmations >= CONFIRMATIONS,
+        )
+
+    def _locate(self, picture: Bytes) -> Sighting:
+        sighting = self._recogniser.recognise(picture)
+        return sighting._replace(pose=sighting.pose.compose(self._camera_to_base))
+
+    def _is_there(self, remaining: float, can_gain: bool) -> bool:
+        aim = max(self._tolerance - ALLOWANCE, NEAREST_AIM)
+        if can_gain and not self._confirmations:
+            return remaining < aim
+        return remaining < max(self._tolerance - HEMMED_ALLOWANCE, aim)
+
+
+def load(folder: Path, manifest: Manifest, robot: Robot) -> TaskAchievability:
+    """The scorer of the model in `folder`."""
+    return TaskAchievability(HouseModel.read(folder, manifest), manifest.camera, robot)

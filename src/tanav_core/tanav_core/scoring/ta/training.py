@@ -1,0 +1,58 @@
+"""From bags to a model of the default scorer."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from tanav_core.geometry import wrap
+from tanav_core.model_folder import Manifest
+from tanav_core.scoring.checkpoints import Checkpoint
+from tanav_core.scoring.registry import TrainingJob
+from tanav_core.scoring.ta.calibration import calibrate
+from tanav_core.scoring.ta.examples import distance_driven, map_poses, read_examples
+from tanav_core.scoring.ta.fitting import fit
+from tanav_core.scoring.ta.model import HouseModel
+from tanav_core.scoring.ta.network import to_onnx
+from tanav_core.scoring.ta.places import driven_floor, lattice_labels
+from tanav_core.scoring.ta.recogniser import Recogniser
+
+STEPS_PER_PLACE = 8
+LEAST_STEPS, MOST_STEPS = 500, 8000
+RIGHT = 0.35
+"""Metres within which a recognition is good enough to arrive by."""
+
+
+def train(job: TrainingJob) -> Manifest:
+    """Learn the places of the drives in `job.bags`, which must share one map."""
+    checkpoint = Checkpoint(job, "ta")
+    drives = job.read_drives()
+    floor = driven_floor([map_poses(drive)[:, :2] for drive in drives])
+    examples = read_examples(drives)
+    places, _, _ = lattice_labels(examples.poses[:, :2])
+    steps = job.steps or min(max(STEPS_PER_PLACE * len(places), LEAST_STEPS), MOST_STEPS)
+    network = to_onnx(fit(examples, steps, job, checkpoint))
+
+    recogniser = Recogniser(network, places)
+    sightings = [recogniser.recognise(picture) for picture in examples.pictures[examples.held_out]]
+    errors = np.array([sighting.pose for sighting in sightings]) - examples.poses[examples.held_out]
+    metres = np.linalg.norm(errors[:, :2], axis=1)
+    calibration = calibrate(
+        np.array([sighting.confidence for sighting in sightings]),
+        metres < RIGHT,
+        [(drive.stamps, distance_driven(drive)) for drive in drives],
+    )
+    manifest = Manifest(
+        scorer="ta",
+        camera=drives[0].camera,
+        training={
+            "seed": job.seed,
+            "steps": steps,
+            "frames": len(examples.poses),
+            "places": len(places),
+            "held_out_recognised": round(float(np.mean(metres < RIGHT)), 4),
+            "held_out_median_metres": round(float(np.median(metres)), 4),
+            "held_out_median_radians": round(float(np.median(np.abs(wrap(errors[:, 2])))), 4),
+            "notes": [note for drive in drives for note in drive.notes],
+        },
+    )
+    return checkpoint.finish(manifest, HouseModel(network, places, floor, calibration).files())
