@@ -10,6 +10,7 @@ from tanav_bringup.cli import eval as evaluation
 from tanav_bringup.cli import train
 from tanav_bringup.cli.bench import run_benchmarks
 from tanav_bringup.cli.collect import collect
+from tanav_bringup.cli.demo import demo
 from tanav_bringup.cli.exec import execute
 from tanav_bringup.cli.goto import goto
 from tanav_bringup.cli.inspect import inspect
@@ -27,6 +28,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
+app.command("demo")(demo)
 app.command("sim")(simulate)
 app.command("goto")(goto)
 app.command("snapshot")(snapshot)

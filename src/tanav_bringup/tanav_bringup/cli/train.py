@@ -1,0 +1,41 @@
+"""`tanav train`."""
+
+import sys
+import time
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tanav_bringup.cli.options import JsonFile, Seed, check_json, progress_bars, write_json
+
+app = typer.Typer(help="Train a model.", no_args_is_help=True, rich_markup_mode=None)
+
+
+@app.command()
+def nav(
+    bags: Annotated[list[Path], typer.Argument(metavar="BAG...", help="Drives in one home.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The new model's folder.")],
+    scorer: Annotated[str, typer.Option(metavar="NAME", help="ta or ta-direct.")] = "ta",
+    steps: Annotated[
+        int | None, typer.Option(min=1, help="Instead of the scorer's choice.")
+    ] = None,
+    seed: Seed = 0,
+    json_file: JsonFile = None,
+) -> None:
+    """Learn a home from bags. The same command resumes a training that was interrupted."""
+    check_json(json_file)
+    began = time.monotonic()
+    from tanav_core.scoring.registry import TrainingJob, train_scorer
+
+    with progress_bars() as progress:
+        manifest = train_scorer(scorer, TrainingJob(bags, out, seed, steps, progress))
+    seconds = time.monotonic() - began
+    figures = dict(manifest.training)
+    if isinstance(notes := figures.pop("notes", None), list):
+        for note in notes:
+            print(note, file=sys.stderr)
+    print(f"Trained the model {out} in {seconds:.0f} s.")
+    for name, value in figures.items():
+        print(f"  {name.replace('_', ' ')}: {value}")
+    write_json(json_file, {"scorer": scorer, "seconds": seconds, **manifest.training})
