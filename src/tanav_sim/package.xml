@@ -12,6 +12,7 @@
   <exec_depend>python3-pil</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
   <exec_depend>tanav_core</exec_depend>
+  <exec_depend>tanav_description</exec_depend>
 
   <export>
     <build_type>ament_python</build_type>

@@ -14,8 +14,11 @@ from tanav_core.planning.grid import CELL, Grid
 from tanav_core.planning.paths import SPACING, Candidates
 from tanav_core.planning.rrt_star import interpolate
 
-SEEN_PRICE = 0.7
-"""A metre of a candidate, which is seen to be free, against a metre of remembered floor."""
+SEEN_PRICE = (0.5, 1.5), (0.2, 0.7)
+"""Metres to go, and the price then of a metre of a candidate against one of remembered floor.
+
+A candidate is cheaper because it is seen to be free. At the last, only getting near matters.
+"""
 TURN_PRICE = 0.08
 """Metres that a radian of turning onto a path is worth; it keeps the robot to its choice."""
 OFF_FLOOR_PRICE = 2.0
@@ -62,13 +65,16 @@ class Router:
         pose = odom.compose(candidates.start)
         here, points = np.array(pose[:2]), odom.apply(candidates.points)
         to_go = self._cost_to_go(points)
-        totals = to_go + SEEN_PRICE * SPACING * np.arange(points.shape[1])
+        remaining = float(to_go[0, 0])
+        price = np.interp(remaining, *SEEN_PRICE)
+        totals = to_go + price * SPACING * np.arange(points.shape[1])
         ends = totals.argmin(axis=1)
         paths = np.arange(len(ends))
-        remaining, costs = float(to_go[0, 0]), totals[paths, ends]
+        costs = totals[paths, ends]
         gain = remaining - float(costs.min())
         dx, dy = (points[paths, np.minimum(ends, 5)] - here).T
-        costs += TURN_PRICE * np.where(ends, np.abs(wrap(np.arctan2(dy, dx) - pose.yaw)), math.pi)
+        turns = np.where(ends, np.abs(wrap(np.arctan2(dy, dx) - pose.yaw)), math.pi)
+        costs += TURN_PRICE * turns
         face = None
         if gain < min(0.2, 0.1 * remaining):
             dx, dy = self._along_route(here, 0.6) - here

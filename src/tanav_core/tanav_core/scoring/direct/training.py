@@ -9,8 +9,8 @@ import safetensors.torch
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from tanav_core.bags.drive import Drive, read_drive
-from tanav_core.model_folder import Manifest, require_camera
+from tanav_core.bags.drive import Drive
+from tanav_core.model_folder import Manifest
 from tanav_core.scoring.checkpoints import Checkpoint
 from tanav_core.scoring.direct.examples import Batch, Examples
 from tanav_core.scoring.direct.network import WEIGHTS, DirectNetwork
@@ -31,7 +31,7 @@ READ_AHEAD = 400
 def train(job: TrainingJob) -> Manifest:
     """Train a model into `job.out`, going on from its checkpoint if there is one."""
     checkpoint = Checkpoint(job, NAME)
-    drives = _read_drives(job)
+    drives = job.read_drives()
     examples, steps = Examples(drives), job.steps or DEFAULT_STEPS
     torch.manual_seed(job.seed)
     network = DirectNetwork()
@@ -55,16 +55,6 @@ def learn(network: DirectNetwork, optimiser: torch.optim.Optimizer, batch: Batch
     torch.autograd.backward(loss)
     optimiser.step()
     return loss.item()
-
-
-def _read_drives(job: TrainingJob) -> list[Drive]:
-    drives: list[Drive] = []
-    for bag in job.bags:
-        job.progress("Reading", len(drives), len(job.bags))
-        drives.append(read_drive(bag))
-        require_camera(drives[-1].camera, drives[0].camera, f"The bag {bag}")
-    job.progress("Reading", len(drives), len(job.bags))
-    return drives
 
 
 def _batches(examples: Examples, seed: int, steps: range) -> Iterator[Batch]:

@@ -33,15 +33,16 @@ class Examples:
     held_out: Bools
 
 
-def map_poses(drive: Drive) -> Floats:
-    """The base's poses in the map, if the default scorer can learn from this drive."""
+def camera_poses(drive: Drive) -> Floats:
+    """The camera's poses in the map, if the default scorer can learn from this drive."""
     if drive.camera.lens != "panorama":
         raise InputError(
             f"The scorer ta needs a panorama, but {drive.path} has {describe_camera(drive.camera)}."
         )
     if drive.poses is None:
         raise InputError(f"The bag {drive.path} has no localisation: no map to odom on /tf.")
-    return drive.poses
+    mount = Pose(drive.camera.mount.x, drive.camera.mount.y, drive.camera.mount.yaw)
+    return np.array([Pose(*pose).compose(mount) for pose in drive.poses.tolist()])
 
 
 def distance_driven(drive: Drive) -> Floats:
@@ -61,8 +62,7 @@ def read_examples(drives: Sequence[Drive]) -> Examples:
     pictures, poses = [], []
     for drive, motion in zip(drives, motions, strict=True):
         _, frames = np.unique(motion // spacing, return_index=True)
-        mount = Pose(drive.camera.mount.x, drive.camera.mount.y, drive.camera.mount.yaw)
-        poses += [Pose(*pose).compose(mount) for pose in map_poses(drive)[frames]]
+        poses += camera_poses(drive)[frames].tolist()
         pictures.append(drive.pictures(frames, WIDTH, HEIGHT))
     held_out = np.arange(len(poses)) // BLOCK % HELD_OUT == 1
     return Examples(np.concatenate(pictures), np.array(poses), held_out)

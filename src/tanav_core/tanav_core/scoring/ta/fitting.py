@@ -10,25 +10,19 @@ from torch import Tensor
 
 from tanav_core.scoring.checkpoints import Checkpoint
 from tanav_core.scoring.registry import TrainingJob
-from tanav_core.scoring.ta.augmentation import forge, vary
-from tanav_core.scoring.ta.examples import Examples
+from tanav_core.scoring.ta.batches import Batches
 from tanav_core.scoring.ta.network import PlaceNetwork
-from tanav_core.scoring.ta.places import lattice_labels
 
-BATCH = 128
-FORGED = 8
-"""Pictures in each batch that are of elsewhere."""
 LEARNING_RATE = 4e-3
 WEIGHT_DECAY = 0.1
 HEADING_WEIGHT = 2.0
 CHECKPOINT_SECONDS = 15.0
 
 
-def fit(examples: Examples, steps: int, job: TrainingJob, checkpoint: Checkpoint) -> PlaceNetwork:
+def fit(batches: Batches, steps: int, job: TrainingJob, checkpoint: Checkpoint) -> PlaceNetwork:
     """Train for `steps`, or for what remains of them."""
-    batches = _Batches(examples)
     torch.manual_seed(job.seed)
-    network = PlaceNetwork(batches.elsewhere)
+    network = PlaceNetwork(len(batches.places))
     network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     optimiser = torch.optim.AdamW(
         network.parameters(), betas=(0.9, 0.98), weight_decay=WEIGHT_DECAY, fused=True
@@ -38,7 +32,8 @@ def fit(examples: Examples, steps: int, job: TrainingJob, checkpoint: Checkpoint
     for step in range(checkpoint.restore(network, optimiser), steps):
         share = np.interp(step + 0.5, (0, 0.05 * steps, 0.3 * steps, steps), (0, 1, 1, 0))
         optimiser.param_groups[0]["lr"] = LEARNING_RATE * float(share)
-        pictures, *labels = batches.draw(np.random.default_rng([job.seed, step]))
+        batch = batches.draw(np.random.default_rng([job.seed, step]))
+        pictures, *labels = map(torch.from_numpy, batch)
         with torch.autocast("cpu", torch.bfloat16, enabled=halved):
             logits, heading = network(pictures)
         optimiser.zero_grad()
@@ -49,26 +44,6 @@ def fit(examples: Examples, steps: int, job: TrainingJob, checkpoint: Checkpoint
             checkpoint.save(step + 1, network, optimiser)
             saved = time.monotonic()
     return network
-
-
-class _Batches:
-    def __init__(self, examples: Examples) -> None:
-        self._examples = examples
-        self._usable = np.flatnonzero(~examples.held_out)
-        places, self._classes, self._weights = lattice_labels(examples.poses[:, :2])
-        self.elsewhere = len(places)
-
-    def draw(self, rng: np.random.Generator) -> list[Tensor]:
-        """Pictures, the forged ones last; their classes and weights; the true ones' headings."""
-        rows = rng.choice(self._usable, BATCH)
-        pictures, classes = self._examples.pictures[rows], self._classes[rows]
-        for k in range(1, FORGED + 1):
-            pictures[-k] = forge(pictures[-k].copy(), pictures[k], rng)
-        classes[-FORGED:] = self.elsewhere
-        pictures, turns = vary(pictures, rng)
-        yaws = (self._examples.poses[rows, 2] + turns)[:-FORGED]
-        headings = np.column_stack([np.cos(yaws), np.sin(yaws)])
-        return [torch.from_numpy(x) for x in (pictures, classes, self._weights[rows], headings)]
 
 
 def _loss(

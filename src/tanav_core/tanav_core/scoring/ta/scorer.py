@@ -8,7 +8,7 @@ import numpy as np
 
 from tanav_core.geometry import Bytes, Pose, wrap
 from tanav_core.model_folder import Manifest
-from tanav_core.planning.paths import Candidates
+from tanav_core.planning.paths import MAX_POINTS, Candidates
 from tanav_core.planning.router import Router
 from tanav_core.robot import Camera, Robot
 from tanav_core.scoring.scorer import Scores, UnknownPlaceError
@@ -24,6 +24,8 @@ ALLOWANCE = 0.35
 NEAREST_AIM = 0.1
 HEMMED_ALLOWANCE = 0.1
 """What is left of the allowance where no path leads any nearer."""
+TRIES = 4
+"""Sets of paths that must fail to lead nearer before the robot settles for where it is."""
 CONFIRMATIONS = 3
 
 
@@ -36,6 +38,9 @@ class TaskAchievability:
         self._recogniser = Recogniser(model.network, model.places)
         mount = robot.camera.mount
         self._camera_to_base = Pose(mount.x, mount.y, mount.yaw).inverse()
+        # Compiles the router's kernels now rather than under the first goal.
+        standing = Candidates(0.0, Pose(), np.zeros((1, MAX_POINTS, 2)), np.ones(1, np.int64))
+        Router(model.floor, np.zeros(2)).rate(standing, Pose())
 
     def set_goal(self, picture: Bytes, tolerance: float) -> None:
         """Start afresh towards `picture`."""
@@ -47,7 +52,7 @@ class TaskAchievability:
         self._goal, self._tolerance = goal, tolerance
         self._router = Router(self._model.floor, np.array(goal.pose[:2]))
         self._belief = Belief()
-        self._confirmations = 0
+        self._confirmations = self._tries = 0
 
     def score(self, view: Bytes, pose: Pose, candidates: Candidates) -> Scores:
         """Rate `candidates`, given the `view` from `pose`."""
@@ -74,9 +79,11 @@ class TaskAchievability:
 
     def _is_there(self, remaining: float, can_gain: bool) -> bool:
         aim = max(self._tolerance - ALLOWANCE, NEAREST_AIM)
-        if can_gain and not self._confirmations:
-            return remaining < aim
-        return remaining < max(self._tolerance - HEMMED_ALLOWANCE, aim)
+        if remaining > max(self._tolerance - HEMMED_ALLOWANCE, aim):
+            self._tries = 0
+            return False
+        self._tries += not can_gain
+        return remaining < aim or self._tries >= TRIES or self._confirmations > 0
 
 
 def load(folder: Path, manifest: Manifest, robot: Robot) -> TaskAchievability:

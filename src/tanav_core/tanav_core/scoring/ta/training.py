@@ -8,16 +8,17 @@ from tanav_core.geometry import wrap
 from tanav_core.model_folder import Manifest
 from tanav_core.scoring.checkpoints import Checkpoint
 from tanav_core.scoring.registry import TrainingJob
+from tanav_core.scoring.ta.batches import Batches
 from tanav_core.scoring.ta.calibration import calibrate
-from tanav_core.scoring.ta.examples import distance_driven, map_poses, read_examples
+from tanav_core.scoring.ta.examples import camera_poses, distance_driven, read_examples
 from tanav_core.scoring.ta.fitting import fit
 from tanav_core.scoring.ta.model import HouseModel
 from tanav_core.scoring.ta.network import to_onnx
-from tanav_core.scoring.ta.places import driven_floor, lattice_labels
+from tanav_core.scoring.ta.places import distance_to_drives, driven_floor
 from tanav_core.scoring.ta.recogniser import Recogniser
 
-STEPS_PER_PLACE = 8
-LEAST_STEPS, MOST_STEPS = 500, 8000
+STEPS_PER_PLACE = 4
+LEAST_STEPS, MOST_STEPS = 500, 20_000
 RIGHT = 0.35
 """Metres within which a recognition is good enough to arrive by."""
 
@@ -26,11 +27,12 @@ def train(job: TrainingJob) -> Manifest:
     """Learn the places of the drives in `job.bags`, which must share one map."""
     checkpoint = Checkpoint(job, "ta")
     drives = job.read_drives()
-    floor = driven_floor([map_poses(drive)[:, :2] for drive in drives])
+    away = distance_to_drives([camera_poses(drive)[:, :2] for drive in drives])
     examples = read_examples(drives)
-    places, _, _ = lattice_labels(examples.poses[:, :2])
+    batches = Batches(examples, away, drives[0].camera.fov)
+    places = batches.places
     steps = job.steps or min(max(STEPS_PER_PLACE * len(places), LEAST_STEPS), MOST_STEPS)
-    network = to_onnx(fit(examples, steps, job, checkpoint))
+    network = to_onnx(fit(batches, steps, job, checkpoint))
 
     recogniser = Recogniser(network, places)
     sightings = [recogniser.recognise(picture) for picture in examples.pictures[examples.held_out]]
@@ -55,4 +57,5 @@ def train(job: TrainingJob) -> Manifest:
             "notes": [note for drive in drives for note in drive.notes],
         },
     )
-    return checkpoint.finish(manifest, HouseModel(network, places, floor, calibration).files())
+    model = HouseModel(network, places, driven_floor(away), calibration)
+    return checkpoint.finish(manifest, model.files())
