@@ -9,10 +9,12 @@
   <!-- What apt lacks, or has too old, comes from pip: see pyproject.toml. -->
   <exec_depend>launch</exec_depend>
   <exec_depend>launch_ros</exec_depend>
+  <exec_depend>nav_msgs</exec_depend>
   <exec_depend>python3-rich</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
   <exec_depend>rclpy</exec_depend>
   <exec_depend>ros2launch</exec_depend>
+  <exec_depend>sensor_msgs</exec_depend>
   <exec_depend>tanav_core</exec_depend>
   <exec_depend>tanav_description</exec_depend>
   <exec_depend>tanav_msgs</exec_depend>

@@ -7,8 +7,8 @@ with Client() as robot:
 from __future__ import annotations
 
 import math
-import os
 import time
+import uuid
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -66,7 +66,7 @@ class Client:
             rclpy.init(
                 args=[], context=self._context, signal_handler_options=SignalHandlerOptions.NO
             )
-            name = f"tanav_client_{os.getpid()}"
+            name = f"tanav_client_{uuid.uuid4().hex[:8]}"
             self.node = StackNode(name, namespace=namespace, context=self._context)
         self._action = ActionClient(self.node, NavigateToImage, ACTION)
         self._executor = EventsExecutor(context=self._context)
@@ -106,8 +106,13 @@ class Client:
         deadline = time.monotonic() + self._patience
         while self.wait(self._action.server_is_ready, deadline - time.monotonic()):
             sent = self._action.send_goal_async(request, lambda m: on_progress(_read(m.feedback)))
-            if self.wait(sent.done, _RESEND):
-                return Goal(sent.result(), sent.result().get_result_async())
+            try:
+                if goal := self._accepted(sent):
+                    return goal
+            except KeyboardInterrupt:
+                if goal := self._accepted(sent):
+                    self.cancel(goal)
+                raise
             if time.monotonic() > deadline:
                 break
         raise self._unanswered(f"No robot answers on {self.node.resolve_topic_name(ACTION)}")
@@ -151,6 +156,11 @@ class Client:
                 return False
             self._executor.spin_once(timeout_sec=0.05)
         return True
+
+    def _accepted(self, sent: Any) -> Goal | None:
+        if not self.wait(sent.done, _RESEND):
+            return None
+        return Goal(sent.result(), sent.result().get_result_async())
 
     def _unanswered(self, problem: str) -> InputError:
         domain = self._context.get_domain_id()

@@ -51,6 +51,7 @@ class GuardNode(StackNode):
         self._timeout = parameters.command_timeout
         self._odometry: Odometry | None = None
         self._scan: Scan | None = None
+        self._unplaced: str | None = None
         self._local_map: LocalMap | None = None
         self._restraint = Restraint.NONE
         self._commanded = -math.inf
@@ -69,6 +70,8 @@ class GuardNode(StackNode):
             return warning("The clock stands still.")
         if mismatch := self._commands.mismatch():
             return fault(mismatch)
+        if self._unplaced is not None:
+            return fault(f"tf_static does not place the laser's frame {self._unplaced!r}.")
         restraint = self._check(Twist()).restraint
         if restraint.is_fault and self._local_map is None and self.now() < PAUSE:
             return Health()
@@ -90,7 +93,9 @@ class GuardNode(StackNode):
         self._odometry = messages.read_odometry(message)
 
     def _on_scan(self, message: Message) -> None:
-        if (mount := self._frames.mount(message)) is not None:
+        mount = self._frames.mount(message)
+        self._unplaced = message.header.frame_id if mount is None else None
+        if mount is not None:
             self._scan = messages.read_scan(message, mount)
 
     def _on_map(self, message: Message) -> None:

@@ -157,6 +157,7 @@ class NavigatorNode(StackNode):
             self._end(Outcome(ErrorCode(answer.error_code), answer.error_msg))
         else:
             goal.navigator = Navigator(self.now(), goal.request.timeout, self._settings)
+            self._others.forget_faults()
             self.get_logger().info("Driving to a new goal.")
 
     def _on_scores(self, message: Message) -> None:

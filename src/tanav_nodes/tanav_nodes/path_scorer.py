@@ -5,23 +5,20 @@ from __future__ import annotations
 import math
 from collections import deque
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
-import numpy as np
 from sensor_msgs.msg import CameraInfo, Image
 from tanav_msgs import msg
 from tanav_msgs.srv import SetGoal
 
 from tanav_core import messages
 from tanav_core.errors import InputError
-from tanav_core.geometry import Pose
 from tanav_core.messages import Message
 from tanav_core.model_folder import require_camera
 from tanav_core.navigator import ErrorCode, Outcome
-from tanav_core.planning.paths import MAX_POINTS, Candidates
+from tanav_core.planning.paths import Candidates
 from tanav_core.scoring.registry import load_scorer
-from tanav_core.scoring.scorer import Scorer, UnknownPlaceError
+from tanav_core.scoring.scorer import UnknownPlaceError
 from tanav_description import load_robot
 from tanav_nodes.convert.paths import read_candidates, write_scores
 from tanav_nodes.support import qos
@@ -50,8 +47,6 @@ class PathScorerNode(StackNode):
         parameters = declare(self, Parameters)
         robot = load_robot(parameters.robot)
         self._scorer = load_scorer(Path(parameters.model), robot) if parameters.model else None
-        if self._scorer:
-            _rehearse(self._scorer)
         self._goal: Message | None = None
         self._misfit = ""
         self._views: deque[Message] = deque(maxlen=_BACKLOG)
@@ -131,14 +126,6 @@ class PathScorerNode(StackNode):
                 self._scores.publish(write_scores(self._goal.goal_id, self._candidates, scores))
                 self._candidates = None
                 return
-
-
-def _rehearse(scorer: Scorer) -> None:
-    blank = np.zeros((scorer.camera.height, scorer.camera.width, 3), np.uint8)
-    standing = Candidates(0.0, Pose(), np.zeros((2, MAX_POINTS, 2)), np.ones(2, np.int64))
-    with suppress(UnknownPlaceError):
-        scorer.set_goal(blank, 1.0)
-        scorer.score(blank, Pose(), standing)
 
 
 def main() -> None:

@@ -19,6 +19,7 @@ from tanav_core import messages
 from tanav_core.bags.writer import BagWriter
 from tanav_core.errors import InputError
 from tanav_core.messages import Message
+from tanav_core.outputs import check_new_folder
 from tanav_core.robot import Spec
 from tanav_core.sensors import Frame
 from tanav_nodes.support import qos
@@ -42,7 +43,8 @@ class Parameters(Spec):
 class RecorderNode(StackNode):
     """Sensors, `tf` and `cmd_vel`, which is what the guard let through -> a bag.
 
-    `counts` holds the messages written, by topic. A failure to write ends the process.
+    The bag begins with the first message, and a failure to write ends the process. `counts` holds
+    the messages written, by topic.
     """
 
     def __init__(self, arguments: Sequence[str] = ()) -> None:
@@ -50,7 +52,9 @@ class RecorderNode(StackNode):
         folder = declare(self, Parameters).bag
         if not folder:
             raise InputError("The recorder needs the parameter bag: the folder of a new bag.")
-        self._bag = BagWriter(Path(folder))
+        self._folder = Path(folder)
+        check_new_folder(self._folder)
+        self._bag: BagWriter | None = None
         self._unwritten: list[tuple[str, Any, bytes]] = []
         self._failure: InputError | None = None
         self.counts: Counter[str] = Counter()
@@ -73,7 +77,8 @@ class RecorderNode(StackNode):
     def close(self) -> None:
         """Complete the bag."""
         super().close()
-        self._bag.close()
+        if self._bag:
+            self._bag.close()
 
     def _find_commands(self) -> None:
         """Subscribe in whichever type the commands turn out to have."""
@@ -104,6 +109,7 @@ class RecorderNode(StackNode):
             while now and self._unwritten:
                 topic, kind, data = self._unwritten.pop(0)
                 package = kind.__module__.partition(".")[0]
+                self._bag = self._bag or BagWriter(self._folder)
                 self._bag.add(topic, f"{package}/msg/{kind.__name__}", now, data)
                 self.counts[topic] += 1
         except InputError as error:

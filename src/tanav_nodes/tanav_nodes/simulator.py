@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from geometry_msgs.msg import PoseStamped, TransformStamped
 from nav_msgs import msg as nav
-from pydantic import Field
+from pydantic import Field, field_validator
 from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import CameraInfo, Image, JointState, LaserScan
 from tanav_msgs.msg import Tally
@@ -63,6 +63,13 @@ class Parameters(CommandParameters, RobotParameters):
     localise: bool = False
     """Publish map to odom with a localiser's error. Training needs it; navigation ignores it."""
 
+    @field_validator("real_time_factor")
+    @classmethod
+    def _not_a_crawl(cls, factor: float) -> float:
+        if 0 < factor < 0.1:
+            raise ValueError("below 0.1 the guard would take the clock for paused")
+        return factor
+
 
 class SimulatorNode(StackNode):
     """`cmd_vel`, `head/joint_trajectory`, `sim/set_pose` -> `/clock` and every sensor."""
@@ -77,7 +84,7 @@ class SimulatorNode(StackNode):
         start = _start(stage.floor, settings.start)
         _rehearse(Simulator(stage, start))
         self._simulator = Simulator(stage, start, settings.seed)
-        self._localiser = NoisyLocaliser(start, np.random.default_rng([settings.seed, 1]))
+        self._localiser = NoisyLocaliser(np.random.default_rng([settings.seed, 1]))
         topics = _TOPICS | (_HEAD_TOPICS if self._robot.depth else {})
         self._out = {
             name: self.create_publisher(kind, name, qos.RECENT) for name, kind in topics.items()

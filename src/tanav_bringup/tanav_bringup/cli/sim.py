@@ -35,7 +35,7 @@ def simulate(
     ] = None,
 ) -> None:
     """Run the simulated robot and all its nodes in one process, until Ctrl-C."""
-    nodes = describe(locals())
+    nodes = describe(locals())  # The options are named as the stack's arguments.
     enter_ros()
     ready = "The robot is ready. Send it somewhere with `tanav goto PICTURE`; Ctrl-C stops it."
     run_composed(nodes, lambda: print(ready, file=sys.stderr))

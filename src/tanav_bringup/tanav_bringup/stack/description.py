@@ -86,12 +86,22 @@ def check_namespace(namespace: str) -> None:
         )
 
 
+def _check_parameter_file(path: Path) -> None:
+    """ROS passes over a file of the wrong form without a word."""
+    try:
+        text = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read the parameter file {path}: {error.strerror}.") from error
+    if b"ros__parameters" not in text:
+        raise InputError(f"{path} is not a ROS parameter file: it has no ros__parameters.")
+
+
 def _check(values: Mapping[str, str]) -> None:
     check_namespace(values["namespace"])
     for name, choices in (("log_level", _LOG_LEVELS), ("use_sim_time", ("true", "false"))):
         if values[name].lower() not in choices:
             raise InputError(f"{name} is {values[name]!r}; choose from: {', '.join(choices)}.")
-    if values["params_file"] and not Path(values["params_file"]).is_file():
-        raise InputError(f"There is no parameter file {values['params_file']}.")
+    if values["params_file"]:
+        _check_parameter_file(Path(values["params_file"]))
     if values["record"]:
         check_new_folder(Path(values["record"]))

@@ -54,7 +54,7 @@ class StackNode(Node):  # type: ignore[misc]
         self._quiet_since: dict[str, float | None] = {}
         self._closed = False
         self._said: set[str] = set()
-        self._health, self._reported = Health(), -_REPORT_PERIOD
+        self._health, self._reported = Health(), 0.0
         self._diagnostics = self.create_publisher(DiagnosticArray, DIAGNOSTICS, qos.EVERY)
         self.every(_CHECK_PERIOD, self._check_health)
 

@@ -43,9 +43,10 @@ def declare(node: Node, kind: type[_Settings]) -> _Settings:
         settings = kind.model_validate(given)
     except ValidationError as error:
         first = error.errors()[0]
+        reason = first["msg"].removeprefix("Value error, ")
         raise InputError(
             f"The parameter {first['loc'][0]} of {node.get_name()} cannot be {first['input']!r}: "
-            f"{first['msg'][0].lower()}{first['msg'][1:]}."
+            f"{reason[0].lower()}{reason[1:]}."
         ) from error
     for name, field in kind.model_fields.items():
         descriptor = ParameterDescriptor(

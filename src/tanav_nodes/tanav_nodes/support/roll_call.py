@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import time
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -30,7 +31,7 @@ class RollCall:
     def __init__(self, node: StackNode, names: Sequence[str]) -> None:
         self._node = node
         self._names = [f"{node.get_namespace().rstrip('/')}/{name}" for name in names]
-        self._heard = dict.fromkeys(self._names, -ABSENCE)
+        self._heard = dict.fromkeys(self._names, -math.inf)
         self._faults: dict[str, Fault] = {}
         node.listen(DiagnosticArray, DIAGNOSTICS, self._take, qos.EVERY)
 
@@ -43,11 +44,17 @@ class RollCall:
         faults = (self._faults[name] for name in self._names if name in self._faults)
         return next((f.message for f in faults if f.last - f.first >= lasting), None)
 
+    def forget_faults(self) -> None:
+        """Count only the complaints that are made from now on."""
+        self._faults.clear()
+
     def _take(self, message: Message) -> None:
         now = self._node.now()
         for status in message.status:
             if status.name not in self._heard:
                 continue
+            if ABSENCE < time.monotonic() - self._heard[status.name] < math.inf:
+                self._node.get_logger().info(f"{status.name} is back.")
             self._heard[status.name] = time.monotonic()
             before = self._faults.pop(status.name, None)
             if status.level == DiagnosticStatus.ERROR:

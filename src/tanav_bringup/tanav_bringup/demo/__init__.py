@@ -1,0 +1,1 @@
+"""`tanav demo`: one goal through ROS, and an animation of it."""

@@ -1,0 +1,73 @@
+import re
+import subprocess
+import sys
+from importlib import import_module
+from pathlib import Path
+
+import pytest
+
+from tanav_bringup import resources
+from tanav_bringup.stack.description import ARGUMENTS, describe
+from tanav_core.errors import InputError
+
+ROOT = Path(__file__).parents[2]
+
+
+def parameters(**arguments):
+    return {node.name: node.parameters for node in describe(arguments)}
+
+
+@pytest.fixture
+def every_node():
+    given = dict.fromkeys(ARGUMENTS.keys() - {"params_file", "log_level"}, "true")
+    return parameters(**given)
+
+
+def test_only_house_comes_with_a_model():
+    assert parameters()["path_scorer"]["model"] == str(resources.SHIPPED_MODEL)
+    assert parameters(model="mine")["path_scorer"]["model"] == "mine"
+    assert "model" not in parameters(world="house:3")["path_scorer"]
+
+
+def test_the_recorder_and_the_localiser_run_only_when_asked(tmp_path):
+    assert "recorder" not in parameters()
+    assert "localise" not in parameters()["simulator"]
+    assert parameters(record=tmp_path)["recorder"]["bag"] == str(tmp_path)
+    assert parameters(record=tmp_path)["simulator"]["localise"] == "true"
+
+
+def test_every_node_is_an_executable_and_has_the_parameters_it_is_given(every_node):
+    setup = (ROOT / "src/tanav_nodes/setup.py").read_text()
+    for name, given in every_node.items():
+        known = import_module(f"tanav_nodes.{name}").Parameters.model_fields
+        assert f'"{name}",' in setup
+        assert given.keys() - {"use_sim_time"} <= known.keys()
+
+
+def test_the_manual_names_every_argument_and_parameter(every_node):
+    named = set(re.findall(r"`(\w+)`", (ROOT / "docs/ros.md").read_text()))
+    assert ARGUMENTS.keys() <= named
+    for name in every_node:
+        assert import_module(f"tanav_nodes.{name}").Parameters.model_fields.keys() <= named
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [{"namespace": "a b"}, {"log_level": "loud"}, {"use_sim_time": "2"}, {"params_file": "?"}],
+)
+def test_a_bad_argument_is_shown(bad):
+    with pytest.raises(InputError, match=re.escape(*bad.values())):
+        describe(bad)
+
+
+def test_launch_files_can_read_it_without_tanavs_python_packages():
+    code = "import sys, tanav_bringup.stack.description; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"numpy", "pydantic", "typer", "rich"} & set(loaded)
+
+
+def test_the_launch_file_declares_every_argument():
+    sources = pytest.importorskip("launch.launch_description_sources", reason="needs ROS's launch")
+    path = str(resources.LAUNCH / "sim.launch.py")
+    declared = sources.get_launch_description_from_python_launch_file(path).get_launch_arguments()
+    assert [argument.name for argument in declared] == list(ARGUMENTS)
