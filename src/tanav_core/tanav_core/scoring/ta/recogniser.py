@@ -18,18 +18,14 @@ NEIGHBOURHOOD = 0.7
 
 
 class Sighting(NamedTuple):
-    """The camera's likeliest pose in the map, and the probability of thereabouts.
-
-    `elsewhere` is the probability that the picture is no panorama of this home.
-    """
+    """The camera's likeliest pose in the map, and the probability of thereabouts."""
 
     pose: Pose
     confidence: float
-    elsewhere: float
 
 
 class Recogniser:
-    """Runs on one thread. `places` are the (n, 2) positions of all classes but the last."""
+    """Runs on one thread. `places` are the (n, 2) positions of all classes but elsewhere."""
 
     def __init__(self, network: bytes, places: Floats) -> None:
         options = onnxruntime.SessionOptions()
@@ -45,4 +41,4 @@ class Recogniser:
         near = np.flatnonzero(np.hypot(offsets[:, 0], offsets[:, 1]) < NEIGHBOURHOOD)
         weights = shares[near].astype(np.float64) + 1e-30
         x, y = (weights @ self._places[near] / weights.sum()).tolist()
-        return Sighting(Pose(x, y, math.atan2(sin, cos)), float(weights.sum()), float(shares[-1]))
+        return Sighting(Pose(x, y, math.atan2(sin, cos)), float(weights.sum()))

@@ -18,7 +18,7 @@ from tanav_core.scoring.ta.model import HouseModel
 from tanav_core.scoring.ta.recogniser import Recogniser, Sighting
 
 LEAST_CONFIDENCE = 0.15
-"""A goal picture that is recognised with less confidence than this is refused."""
+"""Below this, a goal picture is refused and a view cannot confirm arrival."""
 ALLOWANCE = 0.35
 """Metres inside the tolerance that the robot aims for, since its estimates may be off."""
 NEAREST_AIM = 0.1
@@ -58,6 +58,7 @@ class TaskAchievability:
         """Rate `candidates`, given the `view` from `pose`."""
         seen = self._locate(view)
         supported = self._belief.update(seen.pose, seen.confidence, pose)
+        supported &= seen.confidence >= LEAST_CONFIDENCE
         odom, calibration = self._belief.odom, self._model.calibration
         rating = self._router.rate(candidates, odom)
         known = calibration.reliability(self._goal.confidence)
