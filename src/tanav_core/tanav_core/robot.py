@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import math
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, PositiveFloat, PositiveInt
+from pydantic import BaseModel, ConfigDict, PositiveFloat, PositiveInt, model_validator
 
+from tanav_core.errors import InputError
 from tanav_core.geometry import OPTICAL, Floats, Twist, transform
 from tanav_core.sensors import Gaze, Intrinsics
 
@@ -20,7 +21,7 @@ class Spec(BaseModel):
 
 
 class Mount(Spec):
-    """Where a sensor sits in `base_link`, whose origin is on the floor."""
+    """Where a sensor sits in `base_link`, whose origin is on the floor, or a part on its link."""
 
     x: float = 0.0
     y: float = 0.0
@@ -43,16 +44,35 @@ class Body(Spec):
     """The robot drives over anything lower than this, such as a rug."""
 
 
+class Wheels(Spec):
+    """A driven pair of wheels or tracks, whose middle is above the origin of `base_link`."""
+
+    radius: PositiveFloat
+    width: PositiveFloat
+    separation: PositiveFloat
+    """From the middle of the left one to the middle of the right one."""
+    length: float = 0.0
+    """Between a track's two axles; zero for a wheel."""
+    caster: float | None = None
+    """The x at which a ball carries the rest of the weight."""
+
+
 class Drive(Spec):
     """What the base can do."""
 
-    holonomic: bool
+    kind: Literal["holonomic", "differential", "tracks"]
+    wheels: Wheels
     max_speed: PositiveFloat
     max_turn_rate: PositiveFloat
     max_acceleration: PositiveFloat
     max_turn_acceleration: PositiveFloat
     command_timeout: PositiveFloat
     """The base stops when its last command is older than this many seconds."""
+
+    @property
+    def holonomic(self) -> bool:
+        """Whether the base can move sideways."""
+        return self.kind == "holonomic"
 
     def limit(self, twist: Twist) -> Twist:
         """The nearest command within the speed limits that keeps the direction of travel."""
@@ -124,12 +144,63 @@ class DepthCamera(Camera):
         return self.mount.matrix() @ transform(0, 0, 0, 0, -gaze.tilt, gaze.pan) @ OPTICAL
 
 
+class Gripper(Spec):
+    """Two jaws that slide apart along y. Each one's joint is at zero when they are shut."""
+
+    mount: Mount
+    """The middle of the space between the jaws."""
+    jaw: tuple[PositiveFloat, PositiveFloat, PositiveFloat]
+    """The length, thickness and height of a jaw."""
+    opening: PositiveFloat
+    """The widest gap."""
+    speed: PositiveFloat
+    """Of one jaw."""
+
+
+class Part(Spec):
+    """A visible box, cylinder or sphere, centred on `at`. The robot's own sensors ignore it."""
+
+    box: tuple[PositiveFloat, PositiveFloat, PositiveFloat] | None = None
+    cylinder: tuple[PositiveFloat, PositiveFloat] | None = None
+    """Radius, and length along z."""
+    sphere: PositiveFloat | None = None
+    """Radius."""
+    at: Mount = Mount()
+    colour: str
+    """A key of the robot's `colours`."""
+    pair: bool = False
+    """It has a mirror image on the link's other side."""
+
+    @model_validator(mode="after")
+    def _one_shape(self) -> Self:
+        if [self.box, self.cylinder, self.sphere].count(None) != 2:
+            raise ValueError("a part is one box, cylinder or sphere")
+        return self
+
+
 class Robot(Spec):
-    """One robot: its body, base and sensors."""
+    """One robot: its body, base, sensors and looks."""
 
     name: str
+    mass: PositiveFloat
     body: Body
     drive: Drive
-    laser: Laser
+    laser: Laser | None = None
     camera: Camera
     depth: DepthCamera | None = None
+    gripper: Gripper | None = None
+    colours: dict[str, tuple[float, float, float]]
+    """Red, green and blue from 0 to 1."""
+    parts: dict[str, tuple[Part, ...]]
+    """By link. Those of `wheel`, `track` and `jaw` are the left one's, mirrored for the right."""
+
+    def require_laser(self) -> Laser:
+        """The laser, without which no path can be sampled."""
+        if self.laser is None:
+            raise InputError(f"The robot {self.name} has no laser, so it cannot plan paths.")
+        return self.laser
+
+    def mounts(self) -> dict[str, Mount]:
+        """The sensors that are fixed to the base, by frame."""
+        laser = {"laser": self.laser.mount} if self.laser else {}
+        return laser | {"camera": self.camera.mount}

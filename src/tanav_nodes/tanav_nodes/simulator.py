@@ -18,7 +18,7 @@ from trajectory_msgs.msg import JointTrajectory
 from tanav_core import messages
 from tanav_core.errors import InputError
 from tanav_core.geometry import Floats, Pose, Twist
-from tanav_core.messages import BASE, CAMERA, DEPTH, LASER, MAP, ODOM, WORLD, Message
+from tanav_core.messages import BASE, DEPTH, MAP, ODOM, WORLD, Message
 from tanav_core.sensors import Odometry
 from tanav_description import load_robot
 from tanav_nodes.convert.head import read_head_command, write_head_state
@@ -36,7 +36,6 @@ _TOPICS = {
     "/clock": Clock,
     "tf": TFMessage,
     "odom": nav.Odometry,
-    "scan": LaserScan,
     "camera/camera_info": CameraInfo,
     "camera/image_raw": Image,
     "sim/ground_truth": nav.Odometry,
@@ -86,6 +85,7 @@ class SimulatorNode(StackNode):
         self._simulator = Simulator(stage, start, settings.seed)
         self._localiser = NoisyLocaliser(np.random.default_rng([settings.seed, 1]))
         topics = _TOPICS | (_HEAD_TOPICS if self._robot.depth else {})
+        topics |= {"scan": LaserScan} if self._robot.laser else {}
         self._out = {
             name: self.create_publisher(kind, name, qos.RECENT) for name, kind in topics.items()
         }
@@ -131,7 +131,7 @@ class SimulatorNode(StackNode):
         self._out[topic].publish(fill(self._blank[topic], *values))
 
     def _publish_mounts(self) -> None:
-        mounts = {LASER: self._robot.laser.mount, CAMERA: self._robot.camera.mount}
+        mounts = self._robot.mounts()
         edges = [_edge(0.0, BASE, frame, mount.matrix()) for frame, mount in mounts.items()]
         self.create_publisher(TFMessage, "tf_static", qos.LATCHED).publish(
             TFMessage(transforms=edges)
@@ -151,7 +151,8 @@ class SimulatorNode(StackNode):
         self._send("odom", messages.fill_odometry, odometry)
 
     def _publish_ranges(self) -> None:
-        self._send("scan", messages.fill_scan, self._simulator.scan())
+        if self._robot.laser:
+            self._send("scan", messages.fill_scan, self._simulator.scan())
         if depth := self._simulator.depth():
             camera = self._robot.depth
             self._send("depth/camera_info", messages.fill_camera_info, depth.stamp, camera, DEPTH)
@@ -195,7 +196,8 @@ def _fitting(floor: Floor, pose: Pose) -> Pose:
 
 def _rehearse(simulator: Simulator) -> None:
     simulator.step()
-    simulator.scan()
+    if simulator.stage.robot.laser:
+        simulator.scan()
     simulator.depth()
     simulator.frame()
 

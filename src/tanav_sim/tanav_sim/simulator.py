@@ -34,7 +34,6 @@ class Simulator:
         self._robot = robot = stage.robot
         motion, self._noise = np.random.default_rng(seed).spawn(2)
         self._wheels = Wheels(robot.drive, motion)
-        self._laser_mount = robot.laser.mount.matrix()
         self._steps = self._commanded = 0
         self._latest = self._in_force = Twist()
         self._gaze_wanted = Gaze()
@@ -85,9 +84,10 @@ class Simulator:
         return Odometry(self.now, self._wheels.odometry, self._wheels.measured)
 
     def scan(self) -> Scan:
-        """A sweep of the laser."""
-        laser = self._robot.laser
-        ranges = self.stage.renderer.ranges(laser, self.pose.matrix() @ self._laser_mount)
+        """A sweep of the laser, which the robot must have."""
+        laser = self._robot.require_laser()
+        mount = laser.mount.matrix()
+        ranges = self.stage.renderer.ranges(laser, self.pose.matrix() @ mount)
         ranges += LASER_NOISE * self._noise.standard_normal(laser.beams, np.float32)
         return Scan(
             self.now,
@@ -96,7 +96,7 @@ class Simulator:
             (laser.angle_max - laser.angle_min) / (laser.beams - 1),
             laser.range_min,
             laser.range_max,
-            self._laser_mount,
+            mount,
         )
 
     def depth(self) -> DepthImage | None:

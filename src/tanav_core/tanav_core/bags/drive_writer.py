@@ -8,7 +8,7 @@ from tanav_core import messages
 from tanav_core.bags import cdr
 from tanav_core.bags.writer import BagWriter
 from tanav_core.geometry import Pose, Twist
-from tanav_core.messages import BASE, CAMERA, LASER, MAP, ODOM, Message
+from tanav_core.messages import BASE, CAMERA, MAP, ODOM, Message
 from tanav_core.robot import Robot
 from tanav_core.sensors import Frame, Odometry, Scan
 
@@ -62,10 +62,7 @@ class DriveWriter:
         mounts = cdr.blank(cdr.TRANSFORMS)
         mounts.transforms = [
             messages.fill_transform(cdr.blank(cdr.TRANSFORM), stamp, BASE, frame, mount.matrix())
-            for frame, mount in (
-                (LASER, self._robot.laser.mount),
-                (CAMERA, self._robot.camera.mount),
-            )
+            for frame, mount in self._robot.mounts().items()
         ]
         self._add("/tf_static", stamp, mounts)
         self._mounts_written = True
