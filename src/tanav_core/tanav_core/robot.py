@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import Literal, Self
+from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, PositiveFloat, PositiveInt, model_validator
 
@@ -172,7 +172,7 @@ class Part(Spec):
     """It has a mirror image on the link's other side."""
 
     @model_validator(mode="after")
-    def _one_shape(self) -> Self:
+    def _one_shape(self) -> Part:
         if [self.box, self.cylinder, self.sphere].count(None) != 2:
             raise ValueError("a part is one box, cylinder or sphere")
         return self

@@ -31,7 +31,10 @@ class MapperSettings(Spec):
     memory: float = Field(default=30.0, ge=5.0, le=300.0)
     """Seconds for which what is out of sight is trusted; odometry drift smears older memories."""
     thin_margin: float = Field(default=0.3, ge=0.0, le=1.0)
-    """Metres kept round a thin laser return, which may hold up a table. Unused with depth."""
+    """Metres kept round a thin laser return, which may hold up a table. Unused with depth.
+
+    A body that rises less than this above its laser passes under tables, and keeps only as much.
+    """
 
 
 class LocalMapper:
@@ -68,7 +71,9 @@ class LocalMapper:
         )
         margins = np.zeros(len(hits))
         if self._robot.depth is None:
-            margins[thin_returns(hits, abs(scan.angle_increment))] = self._settings.thin_margin
+            above = self._robot.body.height - float(scan.mount[2, 3])
+            margin = min(self._settings.thin_margin, max(above, 0.0))
+            margins[thin_returns(hits, abs(scan.angle_increment))] = margin
         directions = Pose(yaw=pose.yaw).apply(directions)
         source = laser[:2, 3].copy()
         layers.mark_by_laser(layer, RESOLUTION, now, source, directions, free, hits, margins)

@@ -44,6 +44,7 @@ class PathSampler:
     def __init__(
         self, robot: Robot, settings: SamplerSettings | None = None, seed: int = 0
     ) -> None:
+        robot.require_laser()
         self._settings = settings or SamplerSettings()
         self._radius = robot.body.radius
         self._rng = np.random.default_rng(seed)
