@@ -3,8 +3,10 @@
 # An argument that is left empty is not passed on, so the node keeps its own default.
 arguments:
   world: {default: house, description: "house, house:SEED, an SDF world or a map YAML."}
-  robot: {description: The robot to simulate.}
-  model: {description: A model's folder. The world house has one shipped with it.}
+  robot: {default: hsr, description: "hsr, tracked or kabutobot."}
+  sim: {description: "fast or gazebo. The launch file's default is Gazebo where it is installed."}
+  headless: {description: "Leave Gazebo's window shut, as is the default."}
+  model: {description: A model's folder. One is shipped for the hsr in house.}
   record: {description: The folder of a new bag to record.}
   localise: {description: "Publish map to odom, which training needs. Recording turns it on."}
   start: {description: "X,Y,YAW at which the robot starts."}
@@ -17,9 +19,12 @@ arguments:
   log_level: {default: info, description: "debug, info, warn, error or fatal."}
 
 # Executables of tanav_nodes. `parameters` maps each parameter to the argument that sets it.
+# `only_with` names an argument that must be given, `laser`, which the robot must have, or the
+# simulator in use. `package` is for an executable from elsewhere.
 nodes:
   simulator:
-    parameters:
+    only_with: fast
+    parameters: &simulator
       world: world
       robot: robot
       start: start
@@ -27,25 +32,36 @@ nodes:
       localise: localise
       real_time_factor: real_time_factor
       enable_stamped_cmd_vel: enable_stamped_cmd_vel
+  bridge:
+    package: tanav_gazebo
+    only_with: gazebo
+    parameters: {<<: *simulator, headless: headless}
   camera:
     parameters: {robot: robot}
   local_mapper:
+    only_with: laser
     parameters: {robot: robot}
   path_sampler:
+    only_with: laser
     parameters: {robot: robot, seed: seed}
   path_scorer:
+    only_with: laser
     parameters: {robot: robot, model: model}
   navigator:
-    parameters: {}
+    parameters: {robot: robot, model: model}
   path_follower:
+    only_with: laser
     parameters: {robot: robot, enable_stamped_cmd_vel: enable_stamped_cmd_vel}
   guard:
+    only_with: laser
     parameters: {robot: robot, enable_stamped_cmd_vel: enable_stamped_cmd_vel}
+  display:
+    parameters: {robot: robot}
   recorder:
     only_with: record
     parameters: {bag: record}
 
-# Each fast simulator keeps its own time, so in a namespace the clock moves there too.
+# Each simulator keeps its own time, so in a namespace the clock moves there too.
 remappings:
   /clock: clock
 

@@ -5,6 +5,7 @@ from setuptools import find_packages, setup
 NAME = "tanav_nodes"
 NODES = (
     "camera",
+    "display",
     "guard",
     "local_mapper",
     "navigator",

@@ -148,6 +148,9 @@ def test_nothing_is_overwritten(bag):
         (["collect", "--minutes", "nan", "--out", "bag"], "--minutes must be"),
         (["collect", "--robot", "r2", "--out", "bag"], "hsr"),
         (["eval", "nav", "--world", "house:3"], "give --model"),
+        (["eval", "nav", "--robot", "tracked"], "give --model for the tracked robot"),
+        (["eval", "nav", "--robot", "kabutobot"], "kabutobot has no laser"),
+        (["collect", "--robot", "kabutobot", "--out", "bag"], "kabutobot has no laser"),
     ],
 )
 def test_bad_arguments_are_named(tmp_path, monkeypatch, arguments, cause):

@@ -20,13 +20,19 @@ def parameters(**arguments):
 @pytest.fixture
 def every_node():
     given = dict.fromkeys(ARGUMENTS.keys() - {"params_file", "log_level"}, "true")
-    return parameters(**given)
+    return parameters(**given | {"robot": "hsr"})
 
 
 def test_only_house_comes_with_a_model():
     assert parameters()["path_scorer"]["model"] == str(resources.SHIPPED_MODEL)
     assert parameters(model="mine")["path_scorer"]["model"] == "mine"
     assert "model" not in parameters(world="house:3")["path_scorer"]
+    assert "model" not in parameters(robot="tracked")["path_scorer"]
+
+
+def test_a_robot_without_a_laser_runs_no_node_that_needs_one():
+    assert set(parameters(robot="kabutobot")) == {"simulator", "camera", "navigator", "display"}
+    assert parameters(robot="tracked").keys() == parameters().keys()
 
 
 def test_the_recorder_and_the_localiser_run_only_when_asked(tmp_path):

@@ -1,15 +1,28 @@
 import math
+from functools import partial
+from xml.etree.ElementTree import fromstring
 
 import numpy as np
 import pytest
+import yaml
 from action_msgs.msg import GoalStatus
 from nav_msgs.msg import Path
+from numpy.testing import assert_allclose, assert_array_equal
+from sensor_msgs.msg import Image
+from std_msgs.msg import String
 from tanav_msgs.action import NavigateToImage
 from tanav_msgs.msg import Scores
+from tf2_msgs.msg import TFMessage
+from visualization_msgs.msg import MarkerArray
 
+from tanav_bringup.resources import CONFIG, SHIPPED_MODEL
 from tanav_core import images, messages
+from tanav_core.geometry import OPTICAL
 from tanav_core.navigator import ErrorCode
+from tanav_core.saved_places import SavedPlaces
+from tanav_core.transforms import TransformTree
 from tanav_nodes.convert.paths import read_candidates, read_plan, read_scores
+from tanav_nodes.support import qos
 
 
 @pytest.fixture(scope="module")
@@ -56,7 +69,7 @@ def test_a_goal_that_runs_out_of_time_says_so_and_stops(robot, far_picture):
         ({"picture": b"not a picture"}, ErrorCode.BAD_PICTURE, "known format"),
         ({"picture": b""}, ErrorCode.BAD_REQUEST, "neither"),
         ({"place": "kitchen"}, ErrorCode.BAD_REQUEST, "both"),
-        ({"picture": b"", "place": "kitchen"}, ErrorCode.UNKNOWN_PLACE, "'kitchen'"),
+        ({"picture": b"", "place": "attic"}, ErrorCode.UNKNOWN_PLACE, "'kitchen'"),
         ({"tolerance": -1}, ErrorCode.BAD_REQUEST, "tolerance"),
         ({"tolerance": math.nan}, ErrorCode.BAD_REQUEST, "tolerance"),
         ({"timeout": -0.5}, ErrorCode.BAD_REQUEST, "timeout"),
@@ -66,6 +79,55 @@ def test_a_bad_goal_gets_its_code_and_a_sentence(robot, far_picture, goal, code,
     result = robot.result(robot.client.send(**{"picture": far_picture} | goal))
     assert result.code is code
     assert words in result.message
+
+
+def test_a_goal_may_name_a_place_whose_picture_late_watchers_get(robot):
+    robot.client.cancel(robot.set_off(b"", place="Living  Room"))
+    shown = []
+    robot.client.node.listen(Image, "goal_picture", shown.append, qos.LATCHED)
+    robot.until(lambda: shown)
+    saved = SavedPlaces(SHIPPED_MODEL).picture("living room")
+    assert_array_equal(messages.read_frame(shown[-1]).image, saved)
+
+
+def test_the_rviz_layout_shows_only_topics_that_are_published_as_it_asks(robot):
+    kinds = {"RobotModel": "String"}
+    layout = yaml.safe_load((CONFIG / "tanav.rviz").read_bytes())["Visualization Manager"]
+    node, displays = robot.client.node, layout["Displays"][1:]
+    assert len(displays) == 6
+    for display in displays:
+        topic = display.get("Topic") or display["Description Topic"]
+        name, kind = node.resolve_topic_name(topic["Value"]), display["Class"].split("/")[1]
+        robot.until(lambda name=name: node.get_publishers_info_by_topic(name))
+        (publisher,) = node.get_publishers_info_by_topic(name)
+        assert publisher.topic_type.endswith("/" + kinds.get(kind, kind))
+        latched = publisher.qos_profile.durability == qos.LATCHED.durability
+        assert latched == (topic.get("Durability Policy") == "Transient Local")
+
+
+def test_a_watcher_gets_every_link_and_the_candidates_by_score(robot, far_picture):
+    texts, tree, node = [], TransformTree(), robot.client.node
+    node.listen(String, "robot_description", lambda text: texts.append(text.data), qos.LATCHED)
+    for topic, profile in (("tf", qos.EVERY), ("tf_static", qos.LATCHED)):
+        take = partial(messages.read_transforms, tree=tree, static=True)
+        node.listen(TFMessage, topic, take, profile)
+    drawn, decisions = robot.hear(MarkerArray, "candidate_markers"), robot.hear(Scores, "scores")
+    goal = robot.set_off(far_picture)
+    robot.until(lambda: texts and len(drawn) > 2)
+    robot.client.cancel(goal)
+    robot.pass_time(3.0)
+
+    names = [link.get("name") for link in fromstring(texts[0]).findall("link")]
+    poses = {name: tree.lookup("base_link", name, 0.0) for name in names}
+    assert all(pose is not None for pose in poses.values())
+    assert_allclose(poses["head_tilt_link"] @ OPTICAL, poses["depth_optical"], atol=1e-6)
+    markers = drawn[-1].markers
+    scores = next(read_scores(d) for d in decisions if d.candidates.header == markers[0].header)
+    by_score = np.argsort(scores.achievability[:, scores.telling_horizon])
+    greens = [markers[path].color.g for path in by_score]
+    assert len(markers) == len(by_score)
+    assert greens == sorted(greens)
+    assert greens[0] < 0.1 < 0.8 < greens[-1]
 
 
 def test_a_picture_of_somewhere_else_is_an_unknown_place(robot):

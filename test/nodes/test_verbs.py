@@ -90,6 +90,9 @@ def test_a_robot_is_sent_away_and_back_and_the_drive_is_recorded(
         with until_ctrl_c("goto", far, cue="achievability") as interrupted:
             pass
         back = tanav("goto", home)
+        misnamed = tanav("goto", "--place", "../kitchen")
+    assert misnamed.returncode == 2
+    assert "choose from: 'bathroom', 'bedroom'" in misnamed.stderr
     assert (late.returncode, interrupted.returncode, back.returncode) == (1, 130, 0), back.stderr
     assert (sim.returncode, recorder.returncode) == (0, 0)
     assert json.loads(outcome.read_text())["error_code"] == ErrorCode.TIMEOUT
@@ -121,6 +124,18 @@ def test_a_world_without_a_model_simulates_and_refuses_goals(far_picture, tmp_pa
     assert "No model" in result.message
 
 
+@pytest.mark.parametrize(("name", "why"), [("tracked", "No model"), ("kabutobot", "no laser")])
+def test_the_other_robots_simulate_and_say_why_they_refuse_goals(far_picture, room, name, why):
+    options = "--world", room, "--robot", name
+    with until_ctrl_c("sim", *options, cue="is ready") as sim, Client() as robot:
+        assert robot.snapshot().shape == (120, 160, 3)
+        result = robot.navigate(far_picture)
+        assert robot.node.count_publishers("/scan") == (name == "tracked")
+    assert result.code is ErrorCode.NOT_READY
+    assert why in result.message
+    assert "ERROR" not in sim.last_words
+
+
 @pytest.mark.parametrize(
     ("words", "sentence"),
     [
@@ -130,6 +145,9 @@ def test_a_world_without_a_model_simulates_and_refuses_goals(far_picture, tmp_pa
         ("sim --params-file notes.png", "parameter"),
         ("goto notes.png", "not in a known format"),
         ("goto notes.png --tolerance nan", "tolerance"),
+        ("goto", "either a picture or --place"),
+        ("goto notes.png --place kitchen", "either a picture or --place"),
+        ("place rooms --model .", "is not a model"),
         ("snapshot notes.png", "already exists"),
         ("record --out notes.png", "already exists"),
     ],

@@ -23,3 +23,5 @@ CONFIG = (_share() / "config").resolve()
 LAUNCH = (_share() / "launch").resolve()
 INTERFACE_SOURCES = (_share() / "tanav_msgs").resolve()
 SHIPPED_MODEL = _PACKAGE / "models" / "house"
+SHIPPED_FOR = "house", "hsr"
+"""The world that the shipped model knows, and the robot through whose camera."""

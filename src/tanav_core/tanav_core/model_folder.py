@@ -57,9 +57,14 @@ def read_manifest(folder: Path) -> Manifest:
             )
         return Manifest.model_validate_json(text)
     except ValidationError as error:
-        first = error.errors()[0]
-        where = ".".join(map(str, first["loc"])) or "the file"
-        raise InputError(f"{folder / MANIFEST} is damaged at {where}: {first['msg']}.") from error
+        raise damaged(folder / MANIFEST, error) from error
+
+
+def damaged(path: Path, error: ValidationError) -> InputError:
+    """One sentence on the first thing that is wrong in a JSON file."""
+    first = error.errors()[0]
+    where = ".".join(map(str, first["loc"])) or "the file"
+    return InputError(f"{path} is damaged at {where}: {first['msg']}.")
 
 
 def read_weights(folder: Path, manifest: Manifest, name: str) -> bytes:

@@ -12,29 +12,34 @@ from pydantic import Field
 from rclpy.action import ActionServer, CancelResponse
 from rclpy.action.server import ServerGoalHandle
 from rclpy.task import Future
+from sensor_msgs.msg import Image
 from tanav_msgs.action import NavigateToImage
 from tanav_msgs.msg import Scores
 from tanav_msgs.srv import SetGoal
 
 from tanav_core import messages
+from tanav_core.errors import InputError
 from tanav_core.messages import Message
 from tanav_core.navigator import ErrorCode, Navigator, NavigatorSettings, Outcome
 from tanav_core.planning.paths import Plan
 from tanav_core.sensors import Frame
+from tanav_description import load_robot
 from tanav_nodes.convert.goals import ACTION, Request, read_request, write_duration
 from tanav_nodes.convert.paths import read_candidates, read_scores, write_plan
 from tanav_nodes.support import qos
 from tanav_nodes.support.node import StackNode
-from tanav_nodes.support.parameters import declare
+from tanav_nodes.support.parameters import RobotParameters, declare
 from tanav_nodes.support.roll_call import ABSENCE, RollCall
 from tanav_nodes.support.running import run_node
 
 _HEARTBEAT = 0.08
 
 
-class Parameters(NavigatorSettings):
+class Parameters(NavigatorSettings, RobotParameters):
     """The parameters of `navigator`."""
 
+    model: str = ""
+    """The folder of the model whose saved places a goal may name."""
     needs: list[str] = Field(
         default=["camera", "local_mapper", "guard", "path_sampler", "path_scorer", "path_follower"]
     )
@@ -65,10 +70,12 @@ class NavigatorNode(StackNode):
     def __init__(self, arguments: Sequence[str] = ()) -> None:
         super().__init__("navigator", arguments)
         self._settings = declare(self, Parameters)
+        self._robot = load_robot(self._settings.robot)
         self._started = time.monotonic()
         self._goal: _Goal | None = None
         self._others = RollCall(self, self._settings.needs)
         self._plans = self.create_publisher(Path, "plan", qos.NEWEST)
+        self._pictures = self.create_publisher(Image, "goal_picture", qos.LATCHED_NEWEST)
         self._scorer = self.create_client(SetGoal, "set_goal")
         self.listen(Scores, "scores", self._on_scores, qos.NEWEST)
         self.every(_HEARTBEAT, self._on_heartbeat)
@@ -86,7 +93,11 @@ class NavigatorNode(StackNode):
         self._end(Outcome(ErrorCode.NOT_READY, "The navigator was shut down."))
 
     async def _execute(self, handle: ServerGoalHandle) -> Message:
-        request = read_request(handle.request)
+        try:
+            self._robot.require_laser()
+        except InputError as error:
+            return self._result(handle, Outcome(ErrorCode.NOT_READY, str(error)), 0.0)
+        request = read_request(handle.request, self._settings.model)
         if isinstance(request, Outcome):
             return self._result(handle, request, 0.0)
         self._end(Outcome(ErrorCode.PREEMPTED, "A newer goal took this one's place."))
@@ -158,6 +169,8 @@ class NavigatorNode(StackNode):
         else:
             goal.navigator = Navigator(self.now(), goal.request.timeout, self._settings)
             self._others.forget_faults()
+            picture = Frame(self.now(), goal.request.picture)
+            self._pictures.publish(messages.fill_image(Image(), picture))
             self.get_logger().info("Driving to a new goal.")
 
     def _on_scores(self, message: Message) -> None:

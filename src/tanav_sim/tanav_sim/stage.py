@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import numpy as np
+
 from tanav_core.geometry import Bytes, Pose
 from tanav_core.robot import Robot
 from tanav_sim.floor import Floor
@@ -22,3 +24,11 @@ class Stage:
         """What the navigation camera sees with the base at `pose` in the world."""
         camera = self.robot.camera
         return self.renderer.picture(camera, pose.matrix() @ camera.mount.matrix())
+
+    def middle(self, room: str) -> Pose:
+        """The spot nearest the middle of a room where the robot has space round it."""
+        floor = self.floor
+        outline = next(each.outline for each in self.world.rooms if each.name == room)
+        points = floor.origin + (np.argwhere(floor.reachable)[:, ::-1] + 0.5) * floor.resolution
+        roomy = points[floor.clearances[floor.reachable] > 2 * floor.body.radius]
+        return Pose(*roomy[np.hypot(*(roomy - outline.mean(axis=0)).T).argmin()].tolist())

@@ -7,7 +7,7 @@ ROS. One that needs ROS calls `tanav_bringup.environment.enter_ros` first.
 import typer
 
 from tanav_bringup.cli import eval as evaluation
-from tanav_bringup.cli import train
+from tanav_bringup.cli import place, train
 from tanav_bringup.cli.bench import run_benchmarks
 from tanav_bringup.cli.collect import collect
 from tanav_bringup.cli.demo import demo
@@ -36,6 +36,7 @@ app.command("record")(record)
 app.command("inspect")(inspect)
 app.command("bench")(run_benchmarks)
 app.command("collect")(collect)
+app.add_typer(place.app, name="place")
 app.add_typer(train.app, name="train")
 app.add_typer(evaluation.app, name="eval")
 app.command("exec", context_settings=_PASS_THROUGH)(execute)

@@ -1,6 +1,5 @@
 """`tanav collect`."""
 
-import sys
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -11,11 +10,13 @@ from tanav_bringup.cli.options import (
     JsonFile,
     RobotName,
     Seed,
+    SimName,
     WorldName,
     check_json,
     progress_bars,
     write_json,
 )
+from tanav_bringup.simulators import Sim
 from tanav_core.errors import InputError
 from tanav_core.outputs import check_new_folder
 
@@ -28,6 +29,7 @@ def collect(
     robot: RobotName = "hsr",
     minutes: Annotated[float, typer.Option(help="Simulated minutes to drive.")] = 120.0,
     seed: Seed = 0,
+    sim: SimName = Sim.FAST,
     json_file: JsonFile = None,
 ) -> None:
     """Let the simulated robot explore a world, and record a bag to train on."""
@@ -37,13 +39,11 @@ def collect(
     check_json(json_file)
     from tanav_description import load_robot
     from tanav_sim import collection
-    from tanav_sim.stage import Stage
 
-    stage = Stage(world, load_robot(robot))
-    for note in stage.world.notes:
-        print(note, file=sys.stderr)
-    with progress_bars() as progress:
-        result = collection.collect(stage, minutes, seed, out, partial(progress, "Exploring"))
+    load_robot(robot).require_laser()
+    with sim.stage(world, load_robot(robot), every_picture=True) as stage, progress_bars() as bars:
+        progress = partial(bars, "Exploring")
+        result = collection.collect(stage, minutes, seed, out, progress, sim.simulator)
     print(
         f"Wrote {result.frames} frames to {out}. The robot drove {result.driven:.0f} m with "
         f"{result.contacts} contacts, and came within {collection.COVERED:g} m of "

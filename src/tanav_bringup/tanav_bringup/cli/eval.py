@@ -57,8 +57,14 @@ def nav(
     json_file: JsonFile = None,
 ) -> None:
     """Send the simulated robot to pictures of random places, and count how it does."""
-    if model is None and world != "house":
-        raise InputError(f"The shipped model knows only house; give --model for {world}.")
+    from tanav_description import load_robot
+
+    load_robot(robot).require_laser()
+    if model is None and (world, robot) != resources.SHIPPED_FOR:
+        raise InputError(
+            f"The shipped model knows only house, through the hsr's camera; "
+            f"give --model for the {robot} robot in {world}."
+        )
     if via is Via.ROS and shuffle_scores:
         raise InputError("--shuffle-scores runs only in lockstep; leave out --via ros.")
     check_json(json_file)

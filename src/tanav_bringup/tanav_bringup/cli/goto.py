@@ -17,7 +17,12 @@ _LONGEST_TIMEOUT = 1e9
 
 
 def goto(
-    picture: Annotated[Path, typer.Argument(help="A picture taken where the robot is to go.")],
+    picture: Annotated[
+        Path | None, typer.Argument(help="A picture taken where the robot is to go.")
+    ] = None,
+    place: Annotated[
+        str, typer.Option(metavar="NAME", help="A place saved in the robot's model.")
+    ] = "",
     tolerance: Annotated[
         float, typer.Option(metavar="METRES", help="How near to stop; 0 is the robot's default.")
     ] = 0.0,
@@ -27,7 +32,10 @@ def goto(
     namespace: Namespace = "",
     json_file: JsonFile = None,
 ) -> None:
-    """Send a running robot to where a picture was taken. Ctrl-C cancels."""
+    """Send a running robot to where a picture was taken, or to a place. Ctrl-C cancels."""
+    if bool(picture) == bool(place):
+        raise InputError("Give either a picture or --place NAME.")
+    place = place.encode(errors="replace").decode()
     if not 0 <= tolerance < math.inf:
         raise InputError(f"--tolerance must be zero or more metres, not {tolerance:g}.")
     if not 0 <= timeout <= _LONGEST_TIMEOUT:
@@ -41,17 +49,18 @@ def goto(
     from tanav_nodes.client import Client
     from tanav_nodes.convert.goals import shrink
 
-    data = images.encode_png(shrink(images.read_picture(picture)))
+    data = images.encode_png(shrink(images.read_picture(picture))) if picture else b""
     for request_to_stop in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(request_to_stop, signal.default_int_handler)
     with Client(namespace) as robot, goal_progress() as show:
         code, message, seconds = robot.navigate(
-            data, tolerance=tolerance, timeout=timeout, on_progress=show
+            data, place=place, tolerance=tolerance, timeout=timeout, on_progress=show
         )
     arrived = code is ErrorCode.NONE
     outcome = {"arrived": arrived, "outcome": code.name, "seconds": seconds}
     write_json(json_file, outcome | {"error_code": int(code), "error_msg": message})
-    if code in (ErrorCode.BAD_PICTURE, ErrorCode.BAD_REQUEST):
+    misnamed = place and code is ErrorCode.UNKNOWN_PLACE
+    if misnamed or code in (ErrorCode.BAD_PICTURE, ErrorCode.BAD_REQUEST):
         raise InputError(message)
     if not arrived:
         print(f"{code.name}: {message}", file=sys.stderr)

@@ -10,6 +10,7 @@ from typing import Annotated
 
 import typer
 
+from tanav_bringup.simulators import Sim
 from tanav_core.outputs import check_new_file, write_file
 
 JsonFile = Annotated[
@@ -19,6 +20,7 @@ WorldName = Annotated[
     str, typer.Option("--world", metavar="W", help="house, house:SEED, an SDF world or a map YAML.")
 ]
 RobotName = Annotated[str, typer.Option("--robot", metavar="NAME", help="The robot to simulate.")]
+SimName = Annotated[Sim, typer.Option("--sim", help="Gazebo is set up when first asked for.")]
 Namespace = Annotated[str, typer.Option(metavar="NAME", help="The robot's ROS namespace.")]
 Seed = Annotated[int, typer.Option(min=0, max=2**63 - 1, help="The same seed gives the same run.")]
 

@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
-from tanav_bringup.cli.options import Namespace, RobotName, Seed, WorldName
+from tanav_bringup.cli.options import Namespace, RobotName, Seed, SimName, WorldName
 from tanav_bringup.environment import enter_ros
+from tanav_bringup.simulators import Sim
 from tanav_bringup.stack.composed import run_composed
 from tanav_bringup.stack.description import describe, explain
 
@@ -15,6 +16,8 @@ from tanav_bringup.stack.description import describe, explain
 def simulate(
     world: WorldName = "house",
     robot: RobotName = "hsr",
+    sim: SimName = Sim.FAST,
+    headless: Annotated[bool, typer.Option("--headless/--window", help=explain("headless"))] = True,
     model: Annotated[Path | None, typer.Option(metavar="DIR", help=explain("model"))] = None,
     record: Annotated[Path | None, typer.Option(metavar="BAG", help=explain("record"))] = None,
     localise: Annotated[bool | None, typer.Option("--localise", help=explain("localise"))] = None,

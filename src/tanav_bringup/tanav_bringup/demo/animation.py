@@ -88,11 +88,8 @@ def _draw_goal(canvas: Canvas, centre: Floats) -> None:
 
 
 def _label_scale(canvas: Canvas, scores: Scores) -> Floats:
-    """Fit the colour scale to one decision, and return each path's place on it.
-
-    It shows the horizon that tells the paths apart best: given long enough, any of them will do.
-    """
-    horizon = np.ptp(scores.achievability, axis=0).argmax()
+    """Fit the colour scale to one decision, and return each path's place on it."""
+    horizon = scores.telling_horizon
     values, seconds = scores.achievability[:, horizon], scores.horizons[horizon]
     low, high = math.floor(values.min() * 100) / 100, math.floor(values.max() * 100 + 1) / 100
     canvas.text(

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-import numpy as np
 from nav_msgs.msg import Odometry
 from sensor_msgs.msg import Image
 from tanav_msgs.msg import Scores
@@ -13,8 +12,8 @@ from tanav_msgs.msg import Scores
 from tanav_bringup import resources
 from tanav_bringup.demo.animation import Moment
 from tanav_bringup.ros_evaluation import drive, fresh_robot
+from tanav_bringup.simulators import Sim
 from tanav_core import messages
-from tanav_core.geometry import Pose
 from tanav_core.messages import Message
 from tanav_nodes.client import Progress
 from tanav_nodes.convert.paths import read_candidates, read_scores
@@ -36,16 +35,18 @@ class Errand(NamedTuple):
 
 def demo_episode(stage: Stage) -> Episode:
     """From the middle of one room's floor to the middle of another's."""
-    start, goal = _middle(stage, FROM), _middle(stage, TO)
+    start, goal = stage.middle(FROM), stage.middle(TO)
     return Episode(0, start, goal, stage.floor.shortest(start, goal), 0)
 
 
-def run_errand(stage: Stage, episode: Episode, show: Callable[[Progress], None]) -> Errand:
+def run_errand(
+    stage: Stage, episode: Episode, show: Callable[[Progress], None], sim: Sim = Sim.FAST
+) -> Errand:
     """Send the goal to a fresh robot with the shipped model, and watch."""
     decisions: list[Message] = []
     views: list[Message] = []
     truths: list[Message] = []
-    with fresh_robot(WORLD, stage.robot.name, resources.SHIPPED_MODEL, episode) as client:
+    with fresh_robot(WORLD, stage.robot.name, resources.SHIPPED_MODEL, episode, sim) as client:
         client.node.listen(Scores, "scores", decisions.append, qos.EVERY)
         client.node.listen(Image, "view", views.append, qos.EVERY)
         client.node.listen(Odometry, "sim/ground_truth", truths.append, qos.EVERY)
@@ -65,12 +66,3 @@ def _moment(decision: Message, view: Message, truth: Message) -> Moment:
     points = pose.compose(candidates.start.inverse()).apply(candidates.points)
     picture = messages.read_frame(view).image
     return Moment(candidates.stamp, pose, picture, points, read_scores(decision))
-
-
-def _middle(stage: Stage, room: str) -> Pose:
-    """The spot nearest the middle of a room where the robot has space round it."""
-    floor = stage.floor
-    outline = next(each.outline for each in stage.world.rooms if each.name == room)
-    points = floor.origin + (np.argwhere(floor.reachable)[:, ::-1] + 0.5) * floor.resolution
-    roomy = points[floor.clearances[floor.reachable] > 2 * floor.body.radius]
-    return Pose(*roomy[np.hypot(*(roomy - outline.mean(axis=0)).T).argmin()].tolist())

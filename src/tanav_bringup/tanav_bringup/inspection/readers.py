@@ -14,6 +14,7 @@ from tanav_core.errors import InputError
 from tanav_core.images import read_picture
 from tanav_core.maps import load_map
 from tanav_core.model_folder import describe_camera, read_manifest, read_weights
+from tanav_core.saved_places import SavedPlaces
 from tanav_core.scoring.registry import load_scorer
 from tanav_description import load_robot
 from tanav_sim.floor import Floor
@@ -114,17 +115,21 @@ def picture(path: Path) -> Report:
 
 
 def model(folder: Path) -> Report:
-    """Its manifest, once every file has matched its checksum and the scorer has loaded."""
+    """Its manifest and places, once every file has matched its checksum and all has loaded."""
     manifest = read_manifest(folder)
     sizes = {name: len(read_weights(folder, manifest, name)) for name in manifest.files}
     load_scorer(folder, load_robot(_ROBOT).model_copy(update={"camera": manifest.camera}))
+    places = SavedPlaces(folder)
+    for name in places.names:
+        places.picture(name)
     training = json.loads(manifest.model_dump_json())["training"]
     lines = [
         f"scorer {manifest.scorer}, format version {manifest.format_version}",
         f"for {describe_camera(manifest.camera)}",
         *(f"{name}: {size} bytes, matching its checksum" for name, size in sizes.items()),
         *(f"{key}: {value}" for key, value in training.items() if key != "notes"),
+        f"places: {', '.join(places.names) or 'none saved'}",
     ]
-    facts = {**manifest.model_dump(), "files": sizes, "training": training}
+    facts = {**manifest.model_dump(), "files": sizes, "training": training, "places": places.names}
     notes = training.get("notes") or []
     return Report("model", lines, facts, [*map(str, notes if isinstance(notes, list) else [notes])])

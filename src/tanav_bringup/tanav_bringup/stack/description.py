@@ -9,18 +9,21 @@ import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 
 import yaml
 
 from tanav_bringup import resources
+from tanav_bringup.environment.gazebo import provide_gazebo
+from tanav_bringup.simulators import Sim
 from tanav_core.errors import InputError
 from tanav_core.outputs import check_new_folder
 
 _DESCRIPTION = yaml.safe_load((resources.CONFIG / "sim.yaml").read_bytes())
 _LOG_LEVELS = ("debug", "info", "warn", "error", "fatal")
 
-PACKAGE = "tanav_nodes"
+_PACKAGE = "tanav_nodes"
 ARGUMENTS: dict[str, dict[str, str]] = _DESCRIPTION["arguments"]
 """The `description` of each argument, and its `default` if it has one."""
 REMAPPINGS: dict[str, str] = _DESCRIPTION["remappings"]
@@ -36,6 +39,7 @@ class NodeSpec:
     parameters: dict[str, str | bool]
     params_file: str
     log_level: str
+    package: str = _PACKAGE
 
     def ros_arguments(self) -> list[str]:
         """All of it as a ROS command line."""
@@ -49,14 +53,21 @@ class NodeSpec:
 
 
 def describe(given: Mapping[str, object]) -> list[NodeSpec]:
-    """The nodes to start for these arguments; one that is missing or None takes its default."""
+    """The nodes to start for these arguments; one that is missing or None takes its default.
+
+    Gazebo is set up if they ask for it.
+    """
     values = {name: argument.get("default", "") for name, argument in ARGUMENTS.items()}
     values |= {name: str(value) for name, value in given.items() if value not in (None, "")}
     _check(values)
-    if values["world"] == "house" and not values["model"]:
+    if (values["world"], values["robot"]) == resources.SHIPPED_FOR and not values["model"]:
         values["model"] = str(resources.SHIPPED_MODEL)
     if values["record"] and not values["localise"]:
         values["localise"] = "true"
+    values["laser"] = "true" if _has_laser(values["robot"]) else ""
+    values |= {sim.value: "" for sim in Sim} | {values["sim"] or Sim.FAST.value: "true"}
+    if values[Sim.GAZEBO.value]:
+        provide_gazebo()
     common: dict[str, str | bool] = {"use_sim_time": values["use_sim_time"].lower() == "true"}
     return [
         NodeSpec(
@@ -66,6 +77,7 @@ def describe(given: Mapping[str, object]) -> list[NodeSpec]:
             | {key: values[word] for key, word in node["parameters"].items() if values[word]},
             values["params_file"],
             values["log_level"],
+            node.get("package", _PACKAGE),
         )
         for name, node in _DESCRIPTION["nodes"].items()
         if "only_with" not in node or values[node["only_with"]]
@@ -86,6 +98,14 @@ def check_namespace(namespace: str) -> None:
         )
 
 
+def _has_laser(robot: str) -> bool:
+    """Read without importing `tanav_description`. The nodes refuse a name that it lacks."""
+    package = find_spec("tanav_description")
+    assert package and package.origin
+    files = Path(package.origin).with_name("robots").glob("*.yaml")
+    return any("laser" in yaml.safe_load(f.read_bytes()) for f in files if f.stem == robot)
+
+
 def _check_parameter_file(path: Path) -> None:
     """ROS passes over a file of the wrong form without a word."""
     try:
@@ -101,6 +121,8 @@ def _check(values: Mapping[str, str]) -> None:
     for name, choices in (("log_level", _LOG_LEVELS), ("use_sim_time", ("true", "false"))):
         if values[name].lower() not in choices:
             raise InputError(f"{name} is {values[name]!r}; choose from: {', '.join(choices)}.")
+    if values["sim"] not in ("", *Sim):
+        raise InputError(f"sim is {values['sim']!r}; choose from: {', '.join(Sim)}.")
     if values["params_file"]:
         _check_parameter_file(Path(values["params_file"]))
     if values["record"]:

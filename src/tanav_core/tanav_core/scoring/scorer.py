@@ -41,6 +41,11 @@ class Scores:
         """The path with the highest reported achievability, shorter horizons breaking ties."""
         return int(np.lexsort(-self.achievability.T[::-1])[0])
 
+    @property
+    def telling_horizon(self) -> int:
+        """The horizon that tells the paths apart best: given long enough, any of them will do."""
+        return int(np.ptp(self.achievability, axis=0).argmax())
+
 
 class Scorer(Protocol):
     """Rates paths against a goal picture. It owns its belief and its arrival test."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from pathlib import Path
 from typing import NamedTuple
 
 from builtin_interfaces.msg import Duration
@@ -12,6 +13,7 @@ from tanav_core.errors import InputError
 from tanav_core.geometry import Bytes
 from tanav_core.messages import Message
 from tanav_core.navigator import ErrorCode, Outcome
+from tanav_core.saved_places import SavedPlaces
 
 ACTION = "navigate_to_image"
 LONGEST_SIDE = 640
@@ -26,8 +28,8 @@ class Request(NamedTuple):
     timeout: float
 
 
-def read_request(goal: Message) -> Request | Outcome:
-    """The request in `goal`, or why it is refused."""
+def read_request(goal: Message, model: str) -> Request | Outcome:
+    """The request in `goal`, or why it is refused. Places are those in the folder `model`."""
     timeout = read_duration(goal.timeout)
     if bool(goal.image.data) == bool(goal.place):
         given = "both" if goal.place else "neither"
@@ -36,13 +38,18 @@ def read_request(goal: Message) -> Request | Outcome:
         if not 0 <= value < math.inf:
             problem = f"The {name} must be positive, or zero for the default, not {value:g}."
             return Outcome(ErrorCode.BAD_REQUEST, problem)
-    if goal.place:
-        problem = f"There is no place called {goal.place!r}: none is saved, so send a picture."
-        return Outcome(ErrorCode.UNKNOWN_PLACE, problem)
     try:
-        return Request(shrink(messages.read_frame(goal.image).image), goal.tolerance, timeout)
+        return Request(shrink(_picture(goal, model)), goal.tolerance, timeout)
     except InputError as error:
-        return Outcome(ErrorCode.BAD_PICTURE, str(error))
+        return Outcome(ErrorCode.UNKNOWN_PLACE if goal.place else ErrorCode.BAD_PICTURE, str(error))
+
+
+def _picture(goal: Message, model: str) -> Bytes:
+    if not goal.place:
+        return messages.read_frame(goal.image).image
+    if not model:
+        raise InputError(f"There is no place called {goal.place!r}, since no model is loaded.")
+    return SavedPlaces(Path(model)).picture(goal.place)
 
 
 def shrink(picture: Bytes) -> Bytes:

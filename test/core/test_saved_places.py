@@ -1,0 +1,68 @@
+import json
+import shutil
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+
+from tanav_bringup.cli.place import rooms
+from tanav_bringup.inspection import examine
+from tanav_bringup.resources import SHIPPED_MODEL
+from tanav_core.errors import InputError
+from tanav_core.saved_places import SavedPlaces
+from tanav_core.scoring.registry import load_scorer
+
+PICTURE = np.random.default_rng(0).integers(0, 256, (12, 16, 3), np.uint8)
+
+
+@pytest.mark.parametrize("name", ["Ana's room", "../../up", "台所", "a/b", "x" * 999, "123"])
+def test_any_name_comes_back_and_none_becomes_a_path(tmp_path, name):
+    SavedPlaces(tmp_path / "model").add({name: PICTURE, "other": PICTURE[::-1]})
+    places = SavedPlaces(tmp_path / "model")
+    assert places.names == [name, "other"]
+    assert_array_equal(places.picture(f" {name.upper()}"), PICTURE)
+    files = [path for path in tmp_path.rglob("*") if path.is_file()]
+    assert [path.parent for path in files] == [tmp_path / "model" / "places"] * 3
+
+
+def test_an_unknown_name_lists_the_known_ones(tmp_path):
+    places = SavedPlaces(tmp_path)
+    with pytest.raises(InputError, match="the model has none"):
+        places.picture("sofa")
+    places.add({"desk": PICTURE, "door": PICTURE})
+    with pytest.raises(InputError, match="'sofa'; choose from: 'desk', 'door'"):
+        places.picture("sofa")
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [("CAFE\u0301", "already holds"), (" ", "needs a name")]
+)
+def test_a_taken_or_empty_name_saves_nothing(tmp_path, name, cause):
+    SavedPlaces(tmp_path).add({"café": PICTURE})
+    with pytest.raises(InputError, match=cause):
+        SavedPlaces(tmp_path).add({"new": PICTURE[::-1], name: PICTURE})
+    assert SavedPlaces(tmp_path).names == ["café"]
+    assert len(list((tmp_path / "places").iterdir())) == 2
+
+
+@pytest.mark.parametrize(
+    ("version", "picture", "where"), [(2, "0" * 16, "format_version"), (1, "../x", "picture")]
+)
+def test_a_damaged_index_is_refused(tmp_path, version, picture, where):
+    index = {"format_version": version, "places": [{"name": "a", "picture": picture}]}
+    (tmp_path / "places").mkdir()
+    (tmp_path / "places" / "places.json").write_text(json.dumps(index))
+    with pytest.raises(InputError, match=f"damaged at .*{where}"):
+        SavedPlaces(tmp_path)
+
+
+def test_the_shipped_places_are_what_the_command_makes_and_the_model_knows_them(hsr, tmp_path):
+    model = tmp_path / "model"
+    shutil.copytree(SHIPPED_MODEL, model, ignore=shutil.ignore_patterns("places"))
+    rooms(model)
+    made, shipped, scorer = SavedPlaces(model), SavedPlaces(SHIPPED_MODEL), load_scorer(model, hsr)
+    assert examine(str(SHIPPED_MODEL)).facts["places"] == made.names
+    assert {"bathroom", "bedroom", "dining room", "kitchen", "living room"} <= set(made.names)
+    for name in made.names:
+        assert np.abs(made.picture(name).astype(int) - shipped.picture(name)).mean() < 0.5
+        scorer.set_goal(shipped.picture(name), 0.3)
