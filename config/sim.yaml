@@ -17,6 +17,9 @@ arguments:
   use_sim_time: {default: "true", description: Follow the simulator's clock.}
   params_file: {description: "A ROS parameter file, which overrides these arguments."}
   log_level: {default: info, description: "debug, info, warn, error or fatal."}
+  use_composition: {default: "false", description: Run all nodes in one process.}
+  use_respawn: {default: "false", description: Start a process again when it dies.}
+  rviz: {default: "false", description: Open RViz with tanav's layout.}
 
 # Executables of tanav_nodes. `parameters` maps each parameter to the argument that sets it.
 # `only_with` names an argument that must be given, `laser`, which the robot must have, or the

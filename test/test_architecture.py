@@ -12,8 +12,9 @@ BELOW = {
     "tanav_description": {"tanav_core"},
     "tanav_sim": {"tanav_core", "tanav_description"},
     "tanav_nodes": {"tanav_core", "tanav_description", "tanav_sim", "tanav_msgs"},
-    "tanav_bringup": {"tanav_core", "tanav_description", "tanav_sim", "tanav_msgs", "tanav_nodes"},
+    "tanav_gazebo": {"tanav_core", "tanav_description", "tanav_sim", "tanav_nodes"},
 }
+BELOW["tanav_bringup"] = {*BELOW, "tanav_msgs"}
 
 
 def imports_of(package):

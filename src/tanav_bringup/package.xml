@@ -14,12 +14,16 @@
   <exec_depend>python3-yaml</exec_depend>
   <exec_depend>rclpy</exec_depend>
   <exec_depend>ros2launch</exec_depend>
+  <exec_depend>rviz2</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>
   <exec_depend>tanav_core</exec_depend>
   <exec_depend>tanav_description</exec_depend>
+  <exec_depend>tanav_gazebo</exec_depend>
   <exec_depend>tanav_msgs</exec_depend>
   <exec_depend>tanav_nodes</exec_depend>
   <exec_depend>tanav_sim</exec_depend>
+
+  <test_depend>python3-pytest</test_depend>
 
   <export>
     <build_type>ament_python</build_type>

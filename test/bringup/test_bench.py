@@ -29,7 +29,7 @@ main()
 def test_the_ratios_are_the_peers_times_over_ours_on_one_core(tmp_path, hsr):
     weights = safetensors.torch.save(DirectNetwork().state_dict())
     save_model(tmp_path, Manifest(scorer="ta-direct", camera=hsr.camera), {WEIGHTS: weights})
-    options = ["--model", tmp_path, "--json", tmp_path / "bench.json"]
+    options = ["--only", "decision", "--model", tmp_path, "--json", tmp_path / "bench.json"]
     subprocess.run([sys.executable, "-c", SHORT_BENCH, "bench", *options], check=True)
     result = json.loads((tmp_path / "bench.json").read_text())
     ms = result["milliseconds"]

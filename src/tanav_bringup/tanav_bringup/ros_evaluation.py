@@ -9,6 +9,7 @@ from pathlib import Path
 from nav_msgs.msg import Odometry
 from tanav_msgs.msg import Tally
 
+from tanav_bringup.simulators import Sim
 from tanav_bringup.stack.description import describe
 from tanav_bringup.stack.processes import Processes
 from tanav_core import images, messages
@@ -23,21 +24,26 @@ from tanav_sim.stage import Stage
 _START_UP = 120.0
 
 
-def run_episode(stage: Stage, world: str, robot_name: str, model: Path, episode: Episode) -> Run:
+def run_episode(
+    stage: Stage, world: str, robot_name: str, model: Path, episode: Episode, sim: Sim = Sim.FAST
+) -> Run:
     """Drive `episode` with a robot fresh from reset; `stage` is `world` made ready for it.
 
     Call `enter_ros` and `isolate` first. Episodes that run at the same time need a domain each.
     """
-    with fresh_robot(world, robot_name, model, episode) as client:
+    with fresh_robot(world, robot_name, model, episode, sim) as client:
         return drive(client, stage, episode)
 
 
 @contextmanager
-def fresh_robot(world: str, robot_name: str, model: Path, episode: Episode) -> Iterator[Client]:
+def fresh_robot(
+    world: str, robot_name: str, model: Path, episode: Episode, sim: Sim = Sim.FAST
+) -> Iterator[Client]:
     """Start the nodes at the episode's start, in lockstep. The client raises if one dies."""
     arguments = {
         "world": world,
         "robot": robot_name,
+        "sim": sim,
         "model": model,
         "start": ",".join(str(float(part)) for part in episode.start),
         "seed": episode.noise_seed,

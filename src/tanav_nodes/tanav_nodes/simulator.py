@@ -73,16 +73,15 @@ class Parameters(CommandParameters, RobotParameters):
 class SimulatorNode(StackNode):
     """`cmd_vel`, `head/joint_trajectory`, `sim/set_pose` -> `/clock` and every sensor."""
 
+    parameter_class = Parameters
+
     def __init__(self, arguments: Sequence[str] = ()) -> None:
         super().__init__("simulator", arguments)
-        self._settings = settings = declare(self, Parameters)
+        self._settings = settings = declare(self, self.parameter_class)
         self._robot = load_robot(settings.robot)
-        stage = Stage(settings.world, self._robot)
-        for note in stage.world.notes:
+        self._simulator = self._simulate()
+        for note in self._simulator.stage.world.notes:
             self.get_logger().warning(note)
-        start = _start(stage.floor, settings.start)
-        _rehearse(Simulator(stage, start))
-        self._simulator = Simulator(stage, start, settings.seed)
         self._localiser = NoisyLocaliser(np.random.default_rng([settings.seed, 1]))
         topics = _TOPICS | (_HEAD_TOPICS if self._robot.depth else {})
         topics |= {"scan": LaserScan} if self._robot.laser else {}
@@ -94,14 +93,28 @@ class SimulatorNode(StackNode):
         self.listen(settings.command_type, "cmd_vel", self._on_command)
         self.listen(JointTrajectory, "head/joint_trajectory", self._on_head, qos.NEWEST)
         self.listen(PoseStamped, "sim/set_pose", self._on_pose, qos.NEWEST)
-        self._pacer = None if settings.real_time_factor else Pacer(self, self._step, PERIOD)
-        if settings.real_time_factor:
-            self.every(PERIOD / settings.real_time_factor, self._step)
+        self._pacer: Pacer | None = None
+        self._pace()
 
     def health(self) -> Health:
         """A fault if commands are sent in a type that cannot arrive."""
         mismatch = self.mismatch("cmd_vel", self._settings.command_type)
         return fault(f"{mismatch}; see enable_stamped_cmd_vel.") if mismatch else Health()
+
+    def _simulate(self) -> Simulator:
+        stage = Stage(self._settings.world, self._robot)
+        start = self._start(stage.floor)
+        _rehearse(Simulator(stage, start))
+        return Simulator(stage, start, self._settings.seed)
+
+    def _start(self, floor: Floor) -> Pose:
+        return _start(floor, self._settings.start)
+
+    def _pace(self) -> None:
+        if factor := self._settings.real_time_factor:
+            self.every(PERIOD / factor, self._step)
+        else:
+            self._pacer = Pacer(self, self._step, PERIOD)
 
     def _on_command(self, message: Message) -> None:
         self._simulator.command(messages.read_twist(message))
@@ -112,20 +125,25 @@ class SimulatorNode(StackNode):
         self._simulator.look(read_head_command(message))
 
     def _on_pose(self, message: Message) -> None:
-        self._simulator.carry(
-            _fitting(self._simulator.stage.floor, messages.read_pose(message.pose))
-        )
+        self._carry(_fitting(self._simulator.stage.floor, messages.read_pose(message.pose)))
+
+    def _carry(self, pose: Pose) -> None:
+        self._simulator.carry(pose)
 
     def _step(self) -> float:
         before, contacts = self._simulator.pose, self._simulator.contacts
         self._simulator.step()
+        self._publish_step(before, contacts)
+        return self._simulator.now
+
+    def _publish_step(self, before: Pose, contacts: int) -> None:
+        """Publish the readings after a step that began at `before`, with so many `contacts`."""
         if self._simulator.contacts > contacts:
             self.get_logger().warning(f"Contact at x {before.x:.2f}, y {before.y:.2f}.")
         self._publish_motion()
         self._publish_ranges()
         self._publish_picture()
         self._publish_truth(before)
-        return self._simulator.now
 
     def _send(self, topic: str, fill: Callable[..., Message], *values: object) -> None:
         self._out[topic].publish(fill(self._blank[topic], *values))
@@ -137,10 +155,15 @@ class SimulatorNode(StackNode):
             TFMessage(transforms=edges)
         )
 
+    def _publish_clock(self, seconds: float) -> None:
+        clock = Clock()
+        clock.clock.sec, clock.clock.nanosec = divmod(messages.nanoseconds(seconds), 10**9)
+        self._out["/clock"].publish(clock)
+
     def _publish_motion(self) -> None:
         odometry, gaze = self._simulator.odometry(), self._simulator.gaze
         edges = [_edge(odometry.stamp, ODOM, BASE, odometry.pose)]
-        self._out["/clock"].publish(Clock(clock=edges[0].header.stamp))
+        self._publish_clock(odometry.stamp)
         if self._robot.depth:
             edges.append(_edge(odometry.stamp, BASE, DEPTH, self._robot.depth.optical_pose(gaze)))
             self._out["joint_states"].publish(write_head_state(odometry.stamp, gaze))

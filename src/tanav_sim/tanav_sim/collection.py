@@ -33,14 +33,19 @@ class Collected(NamedTuple):
 
 
 def collect(
-    stage: Stage, minutes: float, seed: int, out: Path, progress: Callable[[int, int], None]
+    stage: Stage,
+    minutes: float,
+    seed: int,
+    out: Path,
+    progress: Callable[[int, int], None],
+    kind: type[Simulator] = Simulator,
 ) -> Collected:
     """Explore for `minutes` of simulated time from a random start, writing every step to `out`."""
     rng = np.random.default_rng(seed)
     starts = [draw_pose(stage.floor, rng) for _ in range(20)]
     roomy = stage.robot.body.radius + _START_ROOM
     start = max(starts, key=lambda pose: min(stage.floor.clearance(pose.x, pose.y), roomy))
-    simulator, localiser = Simulator(stage, start, [seed, 1]), NoisyLocaliser(rng)
+    simulator, localiser = kind(stage, start, [seed, 1]), NoisyLocaliser(rng)
     stack, explorer = Lockstep(simulator, seed), Explorer(stage.robot, seed)
     steps, trail = max(round(minutes * 60 / PERIOD), 1), []
     with DriveWriter(out, stage.robot) as bag:

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tanav_core.geometry import Floats, Pose, Twist
+from tanav_core.geometry import Bytes, Floats, Pose, Twist
+from tanav_core.robot import DepthCamera, Laser
 from tanav_core.sensors import DepthImage, Frame, Gaze, Odometry, Scan
 from tanav_sim.stage import Stage
 from tanav_sim.wheels import Wheels
@@ -69,12 +70,12 @@ class Simulator:
 
     def step(self) -> None:
         """Let one period pass."""
-        self._move(self.pose.advance(self._wheels.accelerate(self._in_force, PERIOD), PERIOD))
-        self._wheels.count(PERIOD)
         if self._robot.depth:
             most = self._robot.depth.head.speed * PERIOD
             pairs = zip(self.gaze, self._gaze_wanted, strict=True)
             self.gaze = Gaze(*(now + min(max(to - now, -most), most) for now, to in pairs))
+        self._drive(self._wheels.accelerate(self._in_force, PERIOD))
+        self._wheels.count(PERIOD)
         self._steps += 1
         fresh = (self._steps - self._commanded) * PERIOD < self._robot.drive.command_timeout
         self._in_force = self._robot.drive.limit(self._latest) if fresh else Twist()
@@ -86,8 +87,7 @@ class Simulator:
     def scan(self) -> Scan:
         """A sweep of the laser, which the robot must have."""
         laser = self._robot.require_laser()
-        mount = laser.mount.matrix()
-        ranges = self.stage.renderer.ranges(laser, self.pose.matrix() @ mount)
+        mount, ranges = laser.mount.matrix(), self._ranges(laser)
         ranges += LASER_NOISE * self._noise.standard_normal(laser.beams, np.float32)
         return Scan(
             self.now,
@@ -104,8 +104,7 @@ class Simulator:
         camera = self._robot.depth
         if camera is None:
             return None
-        mount = camera.optical_pose(self.gaze)
-        depth = self.stage.renderer.depth(camera, self.pose.matrix() @ mount)
+        mount, depth = camera.optical_pose(self.gaze), self._depths(camera)
         spread = DEPTH_NOISE * np.minimum(depth, camera.range_max) ** 2
         depth += spread * self._noise.standard_normal(depth.shape, np.float32)
         depth = _within(depth, camera.range_min, camera.range_max)
@@ -113,12 +112,23 @@ class Simulator:
 
     def frame(self) -> Frame:
         """A picture from the navigation camera."""
-        picture = self.stage.picture(self.pose)
+        picture = self._picture()
         grain = self._noise.integers(-PIXEL_NOISE, PIXEL_NOISE + 1, picture.shape, np.int16)
         return Frame(self.now, (picture + grain).clip(0, 255).astype(np.uint8))
 
-    def _move(self, target: Pose) -> None:
-        """Go to `target`, unless the body would press into something there."""
+    def _picture(self) -> Bytes:
+        return self.stage.picture(self.pose)
+
+    def _ranges(self, laser: Laser) -> Floats:
+        return self.stage.renderer.ranges(laser, self.pose.matrix() @ laser.mount.matrix())
+
+    def _depths(self, camera: DepthCamera) -> Floats:
+        pose = self.pose.matrix() @ camera.optical_pose(self.gaze)
+        return self.stage.renderer.depth(camera, pose)
+
+    def _drive(self, twist: Twist) -> None:
+        """Move at `twist` for one period, unless the body would press into something."""
+        target = self.pose.advance(twist, PERIOD)
         floor, radius = self.stage.floor, self._robot.body.radius
         clearance = floor.clearance(target.x, target.y)
         if clearance < radius and clearance < floor.clearance(self.pose.x, self.pose.y):

@@ -1,15 +1,27 @@
 """`tanav bench`."""
 
 import os
+import sys
+from enum import Enum
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from tanav_bringup.cli.options import JsonFile, WorldName, check_json, progress_bars, write_json
+from tanav_bringup.environment.gazebo import provide_gazebo
 from tanav_bringup.resources import SHIPPED_MODEL
+from tanav_core.errors import InputError
 
 _THREAD_COUNTS = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "NUMBA_NUM_THREADS")
+
+
+class Benchmark(str, Enum):
+    """What can be timed."""
+
+    DECISION = "decision"
+    RENDER = "render"
 
 
 def run_benchmarks(
@@ -18,11 +30,50 @@ def run_benchmarks(
         Path,
         typer.Option(metavar="DIR", help="A model of the world.", show_default="the shipped one"),
     ] = SHIPPED_MODEL,
+    only: Annotated[Benchmark | None, typer.Option(help="Run just one.")] = None,
     json_file: JsonFile = None,
 ) -> None:
-    """Time one whole decision against the paper's direct model, on one core."""
+    """Time a decision against the paper's direct model and a panorama against Gazebo's.
+
+    Both sides get one core.
+    """
     check_json(json_file)
+    rendering = only is not Benchmark.DECISION and _can_render(required=only is not None)
     _keep_to_one_core()
+    result: dict[str, Any] = {"ratios": {}, "milliseconds": {}}
+    if only is not Benchmark.RENDER:
+        _time_decisions(world, model, result)
+    if rendering:
+        _time_rendering(world, result)
+    write_json(json_file, result)
+
+
+def _can_render(required: bool) -> bool:
+    try:
+        provide_gazebo()
+    except InputError as error:
+        if required:
+            raise
+        print(f"Rendering is not timed. {error}", file=sys.stderr)
+        return False
+    return True
+
+
+def _time_rendering(world: str, result: dict[str, Any]) -> None:
+    from tanav_description import load_robot
+    from tanav_gazebo.benchmark import POSES, time_rendering
+
+    with progress_bars() as progress:
+        times = time_rendering(world, load_robot("hsr"), partial(progress, "Panoramas"))
+    ratio, fast, gazebo = times.gazebo / times.fast, 1000 * times.fast, 1000 * times.gazebo
+    print(f"Medians of {POSES} panoramas, in real time on one core:")
+    print(f"{'the fast simulator':36}{fast:8.2f} ms")
+    print(f"{'Gazebo':36}{gazebo:8.2f} ms  {ratio:.1f} times ours")
+    result["ratios"]["render"] = ratio
+    result["milliseconds"] |= {"render": fast, "render_gazebo": gazebo}
+
+
+def _time_decisions(world: str, model: Path, result: dict[str, Any]) -> None:
     from tanav_core.scoring.registry import load_scorer
     from tanav_description import load_robot
     from tanav_sim.benchmarks.decision import medians, time_decisions
@@ -51,7 +102,7 @@ def run_benchmarks(
         ),
     ):
         print(f"{label:36}{ms[name]:8.2f} ms  {remark}".rstrip())
-    write_json(json_file, {"ratios": ratios, "milliseconds": ms, "decisions": len(times)})
+    result.update(ratios=ratios, milliseconds=ms, decisions=len(times))
 
 
 def _keep_to_one_core() -> None:

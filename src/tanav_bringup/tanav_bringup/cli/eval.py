@@ -4,6 +4,7 @@ import os
 import sys
 import time
 from collections.abc import Iterator
+from dataclasses import asdict
 from enum import Enum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -15,18 +16,19 @@ from tanav_bringup.cli.options import (
     JsonFile,
     RobotName,
     Seed,
+    SimName,
     WorldName,
     check_json,
     progress_bars,
     write_json,
 )
 from tanav_bringup.environment import enter_ros, isolate
+from tanav_bringup.simulators import Sim
 from tanav_core.errors import InputError
 
 if TYPE_CHECKING:
     from tanav_sim.evaluation.counting import Result
     from tanav_sim.evaluation.runner import Trial
-    from tanav_sim.stage import Stage
 
 app = typer.Typer(help="Measure a model.", no_args_is_help=True, rich_markup_mode=None)
 
@@ -47,12 +49,17 @@ def nav(
     robot: RobotName = "hsr",
     episodes: Annotated[int, typer.Option(min=1, max=100_000)] = 100,
     seed: Seed = 0,
+    sim: SimName = Sim.FAST,
     via: Annotated[Via, typer.Option(help="ros starts every node as a process.")] = Via.LOCKSTEP,
     shuffle_scores: Annotated[
         bool, typer.Option("--shuffle-scores", help="A control: give each path another's score.")
     ] = False,
     workers: Annotated[
-        int | None, typer.Option(min=1, help="Lockstep processes; by default one a core, up to 8.")
+        int | None, typer.Option(min=1, help="Fast simulators; by default one a core, up to 8.")
+    ] = None,
+    resume: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Keep finished episodes here, and skip those it holds."),
     ] = None,
     json_file: JsonFile = None,
 ) -> None:
@@ -72,39 +79,57 @@ def nav(
         enter_ros()
         isolate()
     began = time.monotonic()
+    from tanav_bringup.journal import Journal
     from tanav_sim.evaluation.counting import summarise
-    from tanav_sim.evaluation.runner import Trial, prepare, run_episodes
+    from tanav_sim.evaluation.runner import Trial
 
     trial = Trial(world, robot, model or resources.SHIPPED_MODEL, seed, shuffle_scores)
-    stage, _ = prepare(world, robot, trial.model)
-    for note in stage.world.notes:
-        print(note, file=sys.stderr)
-    if via is Via.ROS:
-        coming = _through_ros(stage, trial, episodes)
+    journal = Journal(resume, asdict(trial) | {"sim": sim, "via": via.value})
+    indices = range(len(journal.results), episodes)
+    if (sim, via) == (Sim.FAST, Via.LOCKSTEP):
+        coming = _in_parallel(trial, indices, workers or min(len(os.sched_getaffinity(0)), 8))
     else:
-        coming = run_episodes(trial, episodes, workers or min(len(os.sched_getaffinity(0)), 8))
-    results = []
+        coming = _in_turn(trial, indices, sim, via)
     with progress_bars() as progress:
-        progress("Episodes", 0, episodes)
+        progress("Episodes", len(journal.results), episodes)
         for result in coming:
-            results.append(result)
-            progress("Episodes", len(results), episodes)
-    summary = summarise(results)
-    speed = summary["simulated_seconds"] / (time.monotonic() - began)
-    summary = {"world": world, "seed": seed, "via": via.value, "real_time_factor": speed} | summary
+            journal.add(result)
+            progress("Episodes", len(journal.results), episodes)
+    driven = sum(result.seconds for result in journal.results[indices.start :])
+    summary: dict[str, Any] = {"world": world, "seed": seed, "sim": sim.value, "via": via.value}
+    summary["real_time_factor"] = driven / (time.monotonic() - began)
+    summary |= summarise(journal.results[:episodes])
     print(_in_words(summary))
     write_json(json_file, summary)
 
 
-def _through_ros(stage: "Stage", trial: "Trial", count: int) -> Iterator["Result"]:
-    from tanav_bringup.ros_evaluation import run_episode
+def _in_parallel(trial: "Trial", indices: range, workers: int) -> Iterator["Result"]:
+    from tanav_sim.evaluation.runner import prepare, run_episodes
+
+    stage, _ = prepare(trial.world, trial.robot, trial.model)
+    for note in stage.world.notes:
+        print(note, file=sys.stderr)
+    return run_episodes(trial, indices.stop, workers, indices.start)
+
+
+def _in_turn(trial: "Trial", indices: range, sim: Sim, via: Via) -> Iterator["Result"]:
+    from tanav_core.scoring.registry import load_scorer
+    from tanav_description import load_robot
     from tanav_sim.evaluation.counting import judge
     from tanav_sim.evaluation.episodes import draw_episode
 
-    for index in range(count):
-        episode = draw_episode(stage.floor, trial.seed, index)
-        run = run_episode(stage, trial.world, trial.robot, trial.model, episode)
-        yield judge(stage, episode, run)
+    robot = load_robot(trial.robot)
+    scorer = load_scorer(trial.model, robot)
+    with sim.stage(trial.world, robot) as stage:
+        for index in indices:
+            if via is Via.LOCKSTEP:
+                yield trial.run_on(stage, scorer, sim.simulator, index)
+                continue
+            from tanav_bringup.ros_evaluation import run_episode
+
+            episode = draw_episode(stage.floor, trial.seed, index)
+            run = run_episode(stage, trial.world, trial.robot, trial.model, episode, sim)
+            yield judge(stage, episode, run)
 
 
 def _in_words(summary: dict[str, Any]) -> str:
@@ -112,5 +137,5 @@ def _in_words(summary: dict[str, Any]) -> str:
         "{successes} of {episodes} succeeded ({success_rate:.1%}; 95% interval "
         "{success_interval[0]:.1%} to {success_interval[1]:.1%}). SPL {spl:.3f}, "
         "{contacts} contacts, {false_arrivals} false arrivals, "
-        "{real_time_factor:.0f} times real time."
+        "{real_time_factor:.1f} times real time."
     ).format(**summary)

@@ -21,9 +21,12 @@ from tanav_core.errors import InputError
 from tanav_core.outputs import check_new_folder
 
 _DESCRIPTION = yaml.safe_load((resources.CONFIG / "sim.yaml").read_bytes())
-_LOG_LEVELS = ("debug", "info", "warn", "error", "fatal")
+_CHOICES = {
+    "log_level": ("debug", "info", "warn", "error", "fatal"),
+    **dict.fromkeys(("use_sim_time", "use_composition", "use_respawn", "rviz"), ("true", "false")),
+}
 
-_PACKAGE = "tanav_nodes"
+PACKAGE = "tanav_nodes"
 ARGUMENTS: dict[str, dict[str, str]] = _DESCRIPTION["arguments"]
 """The `description` of each argument, and its `default` if it has one."""
 REMAPPINGS: dict[str, str] = _DESCRIPTION["remappings"]
@@ -39,7 +42,7 @@ class NodeSpec:
     parameters: dict[str, str | bool]
     params_file: str
     log_level: str
-    package: str = _PACKAGE
+    package: str = PACKAGE
 
     def ros_arguments(self) -> list[str]:
         """All of it as a ROS command line."""
@@ -77,7 +80,7 @@ def describe(given: Mapping[str, object]) -> list[NodeSpec]:
             | {key: values[word] for key, word in node["parameters"].items() if values[word]},
             values["params_file"],
             values["log_level"],
-            node.get("package", _PACKAGE),
+            node.get("package", PACKAGE),
         )
         for name, node in _DESCRIPTION["nodes"].items()
         if "only_with" not in node or values[node["only_with"]]
@@ -118,7 +121,7 @@ def _check_parameter_file(path: Path) -> None:
 
 def _check(values: Mapping[str, str]) -> None:
     check_namespace(values["namespace"])
-    for name, choices in (("log_level", _LOG_LEVELS), ("use_sim_time", ("true", "false"))):
+    for name, choices in _CHOICES.items():
         if values[name].lower() not in choices:
             raise InputError(f"{name} is {values[name]!r}; choose from: {', '.join(choices)}.")
     if values["sim"] not in ("", *Sim):

@@ -13,7 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tanav_bringup.exits import BAD_INPUT
-from tanav_bringup.stack.description import ENVIRONMENT, PACKAGE, NodeSpec
+from tanav_bringup.stack.description import ENVIRONMENT, NodeSpec
 from tanav_core.errors import InputError
 
 _PR_SET_PDEATHSIG = 1
@@ -46,7 +46,7 @@ class Processes:
 
     def start(self, node: NodeSpec, *more_arguments: str) -> None:
         """Start a node that is not running."""
-        module = f"{PACKAGE}.{node.name}"
+        module = f"{node.package}.{node.name}"
         with Path(self._logs.name, node.name).open("wb") as log:
             self.running[node.name] = subprocess.Popen(
                 [sys.executable, "-m", module, *node.ros_arguments(), *more_arguments],

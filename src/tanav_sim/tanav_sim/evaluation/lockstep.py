@@ -20,13 +20,16 @@ COASTING_STEPS = 10
 class Attempt:
     """A robot fresh from reset, which is shown the goal's picture and nothing else."""
 
-    def __init__(self, stage: Stage, scorer: Scorer, episode: Episode) -> None:
-        self.simulator = Simulator(stage, episode.start, episode.noise_seed)
+    def __init__(
+        self, stage: Stage, scorer: Scorer, episode: Episode, kind: type[Simulator] = Simulator
+    ) -> None:
+        picture = stage.picture(episode.goal)
+        self.simulator = kind(stage, episode.start, episode.noise_seed)
         self.stack = Lockstep(self.simulator, episode.noise_seed)
         self._scorer = scorer
         self._navigator = Navigator(0.0, episode.time_limit(stage.robot.drive.max_speed))
         try:
-            scorer.set_goal(stage.picture(episode.goal), NavigatorSettings().tolerance)
+            scorer.set_goal(picture, NavigatorSettings().tolerance)
         except UnknownPlaceError as error:
             self._navigator.end(ErrorCode.UNKNOWN_PLACE, str(error))
 

@@ -17,6 +17,7 @@ from tanav_sim.evaluation.counting import Result, judge
 from tanav_sim.evaluation.episodes import draw_episode
 from tanav_sim.evaluation.lockstep import Attempt
 from tanav_sim.evaluation.shuffled import Shuffled
+from tanav_sim.simulator import Simulator
 from tanav_sim.stage import Stage
 
 
@@ -32,11 +33,14 @@ class Trial:
 
     def run(self, index: int) -> Result:
         """Drive and judge one episode."""
-        stage, scorer = prepare(self.world, self.robot, self.model)
+        return self.run_on(*prepare(self.world, self.robot, self.model), Simulator, index)
+
+    def run_on(self, stage: Stage, scorer: Scorer, kind: type[Simulator], index: int) -> Result:
+        """The same, with the world and model loaded already, and a simulator of this `kind`."""
         episode = draw_episode(stage.floor, self.seed, index)
         if self.shuffled:
             scorer = Shuffled(scorer, episode.noise_seed)
-        return judge(stage, episode, Attempt(stage, scorer, episode).finish())
+        return judge(stage, episode, Attempt(stage, scorer, episode, kind).finish())
 
 
 @cache
@@ -46,14 +50,16 @@ def prepare(world: str, robot_name: str, model: Path) -> tuple[Stage, Scorer]:
     return Stage(world, robot), load_scorer(model, robot)
 
 
-def run_episodes(trial: Trial, count: int, workers: int) -> Iterator[Result]:
-    """The results of episodes 0 to `count` - 1, in order."""
-    if min(workers, count) == 1:
-        yield from map(trial.run, range(count))
+def run_episodes(trial: Trial, count: int, workers: int, first: int = 0) -> Iterator[Result]:
+    """The results of episodes `first` to `count` - 1, in order."""
+    indices = range(first, count)
+    workers = min(workers, len(indices))
+    if workers <= 1:
+        yield from map(trial.run, indices)
         return
     context = multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(min(workers, count), context, _leave_ctrl_c_to_the_parent) as pool:
-        yield from pool.map(trial.run, range(count))
+    with ProcessPoolExecutor(workers, context, _leave_ctrl_c_to_the_parent) as pool:
+        yield from pool.map(trial.run, indices)
 
 
 def _leave_ctrl_c_to_the_parent() -> None:

@@ -1,0 +1,74 @@
+"""The fast simulator's interface, answered by Gazebo."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tanav_core.geometry import Bytes, Floats, Pose, Twist
+from tanav_core.robot import DepthCamera, Laser
+from tanav_core.sensors import Frame, Gaze
+from tanav_gazebo.stage import GazeboStage
+from tanav_sim.simulator import CONTACT_RELEASE, PERIOD, Simulator
+
+_HEAD = ("head_pan_joint", "head_tilt_joint")
+
+
+class GazeboSimulator(Simulator):
+    """Motion, contact and all that sensors see are Gazebo's.
+
+    The base's controller, its encoders and the sensors' noise are those of the fast simulator.
+    A stage has one robot, so a new simulator or a `picture` takes it from the one before.
+    """
+
+    stage: GazeboStage
+
+    def __init__(self, stage: GazeboStage, start: Pose, seed: int | Sequence[int] = 0) -> None:
+        stage.reset(start)
+        super().__init__(stage, stage.pose, seed)
+        self._touched_at: Pose | None = None
+
+    def carry(self, pose: Pose) -> None:
+        """Put the robot down elsewhere. Its odometry does not notice."""
+        super().carry(pose)
+        self.stage.place(pose)
+
+    def frame(self) -> Frame:
+        """The newest picture from the navigation camera."""
+        return Frame(self.now - self.stage.picture_age * PERIOD, super().frame().image)
+
+    def faces(self) -> Frame:
+        """A panorama's newest faces, side by side."""
+        return Frame(self.now - self.stage.picture_age * PERIOD, self.stage.pixels())
+
+    def _picture(self) -> Bytes:
+        return self.stage.view()
+
+    def _ranges(self, laser: Laser) -> Floats:
+        return self.stage.ranges()
+
+    def _depths(self, camera: DepthCamera) -> Floats:
+        """What shows the robot itself becomes NaN, as a real robot's self-filter makes it."""
+        depths = self.stage.depths().reshape(camera.height, camera.width)
+        fx, fy, cx, cy = camera.intrinsics()
+        rows, columns = np.indices(depths.shape)
+        rays = np.stack([(columns - cx) / fx, (rows - cy) / fy, np.ones(depths.shape)], axis=-1)
+        mount = camera.optical_pose(self.gaze)
+        points = rays @ mount[:2, :3].T * np.clip(depths, 0, camera.range_max)[..., None]
+        depths[np.linalg.norm(points + mount[:2, 3], axis=-1) < self._robot.body.radius] = np.nan
+        return depths
+
+    def _drive(self, twist: Twist) -> None:
+        stage, has_head = self.stage, self._robot.depth is not None
+        stage.advance(twist, dict(zip(_HEAD, self.gaze, strict=True)) if has_head else {})
+        if has_head:
+            self.gaze = Gaze(*(stage.joints[name] for name in _HEAD))
+        self.driven += self.pose.distance(stage.pose)
+        self.pose = stage.pose
+        if stage.touching:
+            self.contacts += self._touched_at is None
+            self._touched_at = self.pose
+            self._wheels.stall()
+        elif self._touched_at and self.pose.distance(self._touched_at) > CONTACT_RELEASE:
+            self._touched_at = None
