@@ -14,6 +14,7 @@ from tanav_gazebo.world import GROUND, surface
 
 COMMAND = "/cmd_vel"
 _BALL = 0.01
+_LINE = 0.001
 _SIDES = ("left", "right")
 
 
@@ -31,9 +32,8 @@ def add_drive(model: Element, links: Mapping[str, Element], robot: Robot) -> Non
 
 def allow_for_skid(wheels: Wheels, twist: Twist) -> Twist:
     """What to ask for, to get `twist`: in a turn a track's ends go further than its middle."""
-    middles = [twist.vx + side * twist.omega * wheels.separation / 2 for side in (-1, 1)]
-    ends = [math.hypot(speed, twist.omega * wheels.length / 2) for speed in middles]
-    gain = sum(ends) / sum(map(abs, middles)) if any(middles) else 1.0
+    outer = abs(twist.vx) + abs(twist.omega) * wheels.separation / 2
+    gain = math.hypot(outer, twist.omega * wheels.length / 2) / outer if outer else 1.0
     return Twist(*(gain * part for part in twist))
 
 
@@ -62,7 +62,8 @@ def _add_wheels(model: Element, links: Mapping[str, Element], wheels: Wheels) ->
 
 
 def _add_tracks(model: Element, links: Mapping[str, Element], wheels: Wheels) -> None:
-    belt = {"box": {"size": (wheels.length, wheels.width, 2 * wheels.radius)}}
+    """A belt meets the ground along its middle line, so the tracks' separation is exact."""
+    belt = {"box": {"size": (wheels.length, _LINE, 2 * wheels.radius)}}
     grip = surface(GROUND) | {"friction": {"ode": {"mu": 1.0, "mu2": 150, "fdir1": (0, 1, 0)}}}
     for side in _SIDES:
         add(links[f"{side}_track"], "collision", "belt", geometry=belt, surface=grip)
