@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import re
 import signal
 import sys
@@ -53,6 +54,7 @@ def run_nodes(
             nodes = [make() for make in makers]
         for node in nodes:
             executor.add_node(node)
+        gc.freeze()  # Else each full collection walks all that was imported, and delays a command.
         _spin(executor, nodes, ready)
     return nodes
 
