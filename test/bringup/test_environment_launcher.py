@@ -34,6 +34,12 @@ print(deserialize_message(data, NavigateToImage.Goal).place)
     assert (result.stdout, result.returncode) == ("sofa\n", 0), result.stderr
 
 
+def test_the_launcher_runs_its_checkout_even_where_a_build_is_sourced(tmp_path):
+    (tmp_path / "tanav_bringup").mkdir()
+    (tmp_path / "tanav_bringup" / "__init__.py").write_text("raise SystemExit(9)")
+    assert run(LAUNCHER, "--help", env=os.environ | {"PYTHONPATH": str(tmp_path)}).returncode == 0
+
+
 def test_exec_passes_on_arguments_and_the_exit_status():
     result = run(LAUNCHER, "exec", "sh", "-c", 'echo "$@"; exit 7', "sh", "--help", "--", "a  b")
     assert (result.stdout, result.returncode) == ("--help -- a  b\n", 7)

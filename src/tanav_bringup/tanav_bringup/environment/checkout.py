@@ -19,6 +19,10 @@ def enter_venv(root: Path) -> NoReturn:
     venv = state_folder() / f"venv-{digest(root, Path(sys.executable).resolve(), ros)}"
     version = digest(*((root / f).read_bytes() for f in ("pyproject.toml", "constraints.txt")))
     once("the Python packages", venv, version, partial(_install, root, beside_ros=bool(ros)))
+    if "PYTHONPATH" in os.environ:  # it outranks the venv, and may hold a colcon build of tanav
+        sources = [str(setup.parent) for setup in sorted(root.glob("src/*/setup.py"))]
+        others = os.environ["PYTHONPATH"].split(os.pathsep)
+        os.environ["PYTHONPATH"] = os.pathsep.join(dict.fromkeys(sources + others))
     python = venv / "bin" / "python"
     os.execv(python, [str(python), str(venv / "bin" / "tanav"), *sys.argv[1:]])
 
