@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import time
 
 import numpy as np
@@ -21,6 +22,8 @@ CHECKPOINT_SECONDS = 15.0
 
 def fit(batches: Batches, steps: int, job: TrainingJob, checkpoint: Checkpoint) -> PlaceNetwork:
     """Train for `steps`, or for what remains of them."""
+    # Threads wait for each other, so one that must share its core slows training tenfold.
+    torch.set_num_threads(max(min(torch.get_num_threads(), len(os.sched_getaffinity(0)) - 1), 1))
     torch.manual_seed(job.seed)
     network = PlaceNetwork(len(batches.places))
     network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]

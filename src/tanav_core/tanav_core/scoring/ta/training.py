@@ -17,7 +17,7 @@ from tanav_core.scoring.ta.network import to_onnx
 from tanav_core.scoring.ta.places import distance_to_drives, driven_floor
 from tanav_core.scoring.ta.recogniser import Recogniser
 
-STEPS_PER_PLACE = 4
+STEPS_PER_PLACE = 3
 LEAST_STEPS, MOST_STEPS = 500, 20_000
 RIGHT = 0.35
 """Metres within which a recognition is good enough to arrive by."""
