@@ -80,6 +80,10 @@ def test_pictures_of_elsewhere_are_refused(hsr, room_stage):
             scorer.set_goal(picture, 0.5)
 
 
+def test_a_model_that_recognises_little_says_so(brief_model):
+    assert "held-out frames are recognised" in brief_model.training["notes"][-1]
+
+
 def test_training_gives_the_same_model_without_the_simulators_topics(bag, brief_model, tmp_path):
     assert any(record.topic == "/sim/ground_truth" for record in Bag(bag).records())
     stripped = without(bag, "sim/", tmp_path / "bag")

@@ -134,6 +134,16 @@ def test_poses_are_interpolated_and_frames_without_one_are_dropped(tmp_path):
     assert "3 frames were dropped" in drive.notes[0]
 
 
+def test_frames_get_no_pose_from_a_localiser_that_has_long_been_lost(tmp_path):
+    poses = {0.0: Pose(), 1.0: Pose(), 5.0: Pose(np.nan), 20.0: Pose()}
+    localiser = [
+        record for t, pose in poses.items() for record in tf("/tf", t, "map", "odom", pose)
+    ]
+    drive = read_drive(write(tmp_path, camera([0.5, 5.0]), wheels([0.5, 5.0]), localiser))
+    assert drive.stamps.tolist() == [0.5]
+    assert "not finite" in drive.notes[0]
+
+
 def test_a_static_map_frame_gives_poses(tmp_path):
     fixed = tf("/tf_static", 0.0, "map", "odom", MAP_TO_ODOM)
     drive = read_drive(write(tmp_path, camera([1.0]), wheels([1.0]), fixed))

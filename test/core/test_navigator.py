@@ -37,6 +37,15 @@ def test_a_robot_that_gets_nowhere_gives_up_and_stops(timeout, code):
     assert (navigator.outcome.code, len(plan.points)) == (code, 0)
 
 
+def test_a_robot_that_stays_lost_gives_up_but_a_lapse_is_forgiven():
+    navigator = Navigator(0.0)
+    for second in range(30):
+        assert (navigator.outcome is None) == (second <= 28)
+        navigator.tick(second)
+        decide(navigator, [(0.9 if second == 12 else 0.001, 0.0)] * 3)
+    assert navigator.outcome.code is ErrorCode.UNKNOWN_PLACE
+
+
 def test_silence_is_a_sensor_fault_but_a_clock_that_jumps_back_is_not():
     navigator = Navigator(100.0)
     navigator.tick(0.0)

@@ -75,6 +75,9 @@ def test_depth_arrives_with_its_calibration(send, hsr):
     assert depth.intrinsics == pytest.approx(sent.intrinsics)
     with pytest.raises(InputError, match="not calibrated"):
         messages.read_depth(image, sensor.CameraInfo(), sent.mount)
+    metres[:] = np.nan
+    with pytest.raises(InputError, match="no distance"):
+        messages.read_depth(send(sensor.Image, messages.fill_depth, sent), info, sent.mount)
 
 
 def test_camera_info_describes_a_panorama(send, hsr):

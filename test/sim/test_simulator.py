@@ -51,6 +51,11 @@ def test_the_body_stops_at_a_table_top_that_the_laser_misses_and_never_slides(ro
     assert simulator.contacts == 2
 
 
+def test_the_floor_holds_the_robot_only_where_it_fits(room_stage):
+    assert room_stage.floor.holds(2.27, 1.77)
+    assert not any(room_stage.floor.holds(x, y) for x, y in [(1.3, 0), (100, 0), (0, -100)])
+
+
 def test_odometry_does_not_notice_being_carried(room_stage):
     simulator = Simulator(room_stage, Pose())
     simulator.carry(Pose(-1, 1, 2))

@@ -110,6 +110,8 @@ def read_frame(message: Message) -> Frame:
 def read_depth(message: Message, info: Message, mount: Floats) -> DepthImage:
     """A depth `Image` and its `CameraInfo`, with the optical frame at `mount` in `base_link`."""
     depth = images.unpack_depth(*_image_fields(message))
+    if np.isnan(depth).all():
+        raise InputError("The depth camera reports no distance at any pixel.")
     intrinsics = read_intrinsics(info, message.width, message.height)
     return DepthImage(read_stamp(message), depth, intrinsics, mount)
 

@@ -16,6 +16,9 @@ from tanav_core.scoring.scorer import Scores
 HEADING_TOLERANCE = 0.06
 PROGRESS = 0.3
 """Metres that the robot must cover now and then not to count as blocked."""
+HOPELESS = 0.02
+HOPE = 15.0
+"""Seconds for which the robot drives on while no path's achievability is above `HOPELESS`."""
 
 
 class ErrorCode(IntEnum):
@@ -64,7 +67,7 @@ class Navigator:
         self._timeout = timeout or self._settings.timeout
         self._now = self._decided = now
         self._anchor = Pose(math.inf, math.inf)
-        self._anchored = 0.0
+        self._anchored = self._hoped = 0.0
         self.elapsed = 0.0
         self.outcome: Outcome | None = None
 
@@ -89,10 +92,17 @@ class Navigator:
         self._decided, pose = self._now, candidates.start
         if pose.distance(self._anchor) > PROGRESS:
             self._anchor, self._anchored = pose, self.elapsed
+        if scores.achievability[:, 0].max() > HOPELESS:
+            self._hoped = self.elapsed
         facing = scores.face is None or abs(wrap(scores.face - pose.yaw)) < HEADING_TOLERANCE
         stuck = self.elapsed - self._anchored > self._settings.patience
         if scores.arrived and (facing or stuck):
             self.end(ErrorCode.NONE)
+        elif self.elapsed - self._hoped > HOPE:
+            self.end(
+                ErrorCode.UNKNOWN_PLACE,
+                f"For {HOPE:g} s the robot has not recognised a way from where it is to the goal.",
+            )
         elif stuck:
             self.end(
                 ErrorCode.BLOCKED,

@@ -188,7 +188,7 @@ def _start(floor: Floor, text: str) -> Pose:
 
 
 def _fitting(floor: Floor, pose: Pose) -> Pose:
-    if not math.isfinite(sum(pose)) or floor.touches(pose.x, pose.y):
+    if not math.isfinite(sum(pose)) or not floor.holds(pose.x, pose.y):
         raise InputError(f"The robot does not fit at {pose.x:g},{pose.y:g},{pose.yaw:g}.")
     return pose
 

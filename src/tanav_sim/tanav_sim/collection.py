@@ -58,6 +58,5 @@ def collect(
 
 
 def _coverage(floor: Floor, trail: Floats) -> float:
-    points = floor.origin + (np.argwhere(floor.reachable)[:, ::-1] + 0.5) * floor.resolution
-    gaps, _ = cKDTree(trail).query(points, distance_upper_bound=COVERED)
+    gaps, _ = cKDTree(trail).query(floor.points(), distance_upper_bound=COVERED)
     return float(np.isfinite(gaps).mean())

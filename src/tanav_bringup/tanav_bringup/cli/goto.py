@@ -1,7 +1,6 @@
 """`tanav goto`."""
 
 import math
-import signal
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -42,8 +41,6 @@ def goto(
     from tanav_nodes.convert.goals import shrink
 
     data = images.encode_png(shrink(images.read_picture(picture)))
-    for request_to_stop in (signal.SIGTERM, signal.SIGHUP):
-        signal.signal(request_to_stop, signal.default_int_handler)
     with Client(namespace) as robot, goal_progress() as show:
         code, message, seconds = robot.navigate(
             data, tolerance=tolerance, timeout=timeout, on_progress=show

@@ -71,6 +71,5 @@ def _middle(stage: Stage, room: str) -> Pose:
     """The spot nearest the middle of a room where the robot has space round it."""
     floor = stage.floor
     outline = next(each.outline for each in stage.world.rooms if each.name == room)
-    points = floor.origin + (np.argwhere(floor.reachable)[:, ::-1] + 0.5) * floor.resolution
-    roomy = points[floor.clearances[floor.reachable] > 2 * floor.body.radius]
+    roomy = floor.points()[floor.clearances[floor.reachable] > 2 * floor.body.radius]
     return Pose(*roomy[np.hypot(*(roomy - outline.mean(axis=0)).T).argmin()].tolist())

@@ -15,6 +15,7 @@ from tanav_core.images import read_picture
 from tanav_core.maps import load_map
 from tanav_core.model_folder import describe_camera, read_manifest, read_weights
 from tanav_core.scoring.registry import load_scorer
+from tanav_core.scoring.ta.examples import LEAST_DISTANCE
 from tanav_description import load_robot
 from tanav_sim.floor import Floor
 from tanav_sim.world import load_world
@@ -53,6 +54,8 @@ def _add_drive(report: Report, drive: Drive) -> None:
         "localised": localised,
     }
     report.notes += [note for note in drive.notes if note not in report.notes]
+    if metres < LEAST_DISTANCE:
+        report.notes.append(f"The default scorer needs at least {LEAST_DISTANCE:g} m of driving.")
     if not localised:
         report.notes.append("It has no transform from map to odom, which the default scorer needs.")
 

@@ -24,6 +24,7 @@ ASSUMED_FOV = 1.047
 """Radians across a camera that comes with no calibration."""
 
 _LONGEST_ODOMETRY_GAP = 1.0
+_LONGEST_LOCALISER_GAP = 10.0
 _CAMERA_SILENCE = 5.0
 
 
@@ -85,7 +86,7 @@ def read_drive(path: Path) -> Drive:
 
     known = timeline.covered(frames[:, 0], track, _LONGEST_ODOMETRY_GAP)
     if corrections is not None:
-        known &= timeline.covered(frames[:, 0], corrections, np.inf)
+        known &= timeline.covered(frames[:, 0], corrections, _LONGEST_LOCALISER_GAP)
     if not known.any():
         raise InputError(f"The bag {path} has no pose for the stamp of any frame on {topic}.")
     if not known.all():

@@ -8,11 +8,9 @@ from tanav_core import messages
 from tanav_core.bags import cdr
 from tanav_core.bags.writer import BagWriter
 from tanav_core.geometry import Pose, Twist
-from tanav_core.messages import BASE, CAMERA, LASER, MAP, ODOM, Message
+from tanav_core.messages import BASE, CAMERA, LASER, MAP, ODOM, WORLD, Message
 from tanav_core.robot import Robot
 from tanav_core.sensors import Frame, Odometry, Scan
-
-_WORLD = "world"
 
 
 class DriveWriter:
@@ -55,7 +53,7 @@ class DriveWriter:
 
     def write_ground_truth(self, stamp: float, pose: Pose) -> None:
         """Record the robot's true pose in the world, which training never reads."""
-        truth = messages.fill_odometry(self._odometry, Odometry(stamp, pose, Twist()), _WORLD)
+        truth = messages.fill_odometry(self._odometry, Odometry(stamp, pose, Twist()), WORLD)
         self._add("/sim/ground_truth", stamp, truth)
 
     def _write_mounts(self, stamp: float) -> None:

@@ -23,7 +23,10 @@ def ordered(rows: ArrayLike, topic: str, notes: list[str]) -> Floats:
             f"the {len(series) - kept} messages after that are not used."
         )
         series = series[:kept]
-    series = series[np.isfinite(series).all(axis=1)]
+    finite = np.isfinite(series).all(axis=1)
+    if not finite.all():
+        notes.append(f"{np.sum(~finite)} messages on {topic} are not used: they are not finite.")
+    series = series[finite]
     in_order: Floats = series[np.argsort(series[:, 0], kind="stable")]
     return in_order
 

@@ -60,6 +60,17 @@ class Floor:
         """Whether the body, centred on a point, touches anything."""
         return self.clearance(x, y) < self.body.radius
 
+    def holds(self, x: float, y: float) -> bool:
+        """Whether the body, centred on a point, stands on the floor and touches nothing."""
+        column, row = (math.floor(cell) for cell in self._cell(x, y))
+        rows, columns = (slice(max(i - 1, 0), max(i + 3, 0)) for i in (row, column))
+        near = self._fits[rows, columns]
+        return bool(near.any()) and not self.touches(x, y)
+
+    def points(self) -> Floats:
+        """The (n, 2) centres of the reachable cells, row by row."""
+        return np.asarray(self.origin + (self._cells + 0.5) * self.resolution)
+
     def sample(self, rng: np.random.Generator) -> tuple[float, float]:
         """A point drawn uniformly from the reachable floor."""
         while True:

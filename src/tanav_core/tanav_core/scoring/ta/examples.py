@@ -19,6 +19,7 @@ TURN_LENGTH = 0.1
 """Metres that a radian of turning counts as."""
 MAX_FRAMES = 60_000
 LEAST_DISTANCE = 4.0
+LEAST_FRAMES = 50
 BLOCK = 10
 HELD_OUT = 25
 """One run of `BLOCK` frames in so many is kept from training, to measure and calibrate on."""
@@ -52,11 +53,6 @@ def distance_driven(drive: Drive) -> Floats:
 
 def read_examples(drives: Sequence[Drive]) -> Examples:
     """Frames at even steps of motion, so that standing still adds nothing."""
-    if (driven := sum(distance_driven(drive)[-1] for drive in drives)) < LEAST_DISTANCE:
-        raise InputError(
-            f"The robot drives only {driven:.1f} m in {', '.join(str(d.path) for d in drives)}; "
-            f"training needs at least {LEAST_DISTANCE:g} m."
-        )
     motions = [_motion(drive) for drive in drives]
     spacing = max(SPACING, sum(motion[-1] for motion in motions) / MAX_FRAMES)
     pictures, poses = [], []
@@ -64,6 +60,13 @@ def read_examples(drives: Sequence[Drive]) -> Examples:
         _, frames = np.unique(motion // spacing, return_index=True)
         poses += camera_poses(drive)[frames].tolist()
         pictures.append(drive.pictures(frames, WIDTH, HEIGHT))
+    driven = sum(distance_driven(drive)[-1] for drive in drives)
+    if driven < LEAST_DISTANCE or len(poses) < LEAST_FRAMES:
+        raise InputError(
+            f"The robot drives {driven:.1f} m and takes {len(poses)} different pictures in "
+            f"{', '.join(str(drive.path) for drive in drives)}; "
+            f"training needs at least {LEAST_DISTANCE:g} m and {LEAST_FRAMES}."
+        )
     held_out = np.arange(len(poses)) // BLOCK % HELD_OUT == 1
     return Examples(np.concatenate(pictures), np.array(poses), held_out)
 

@@ -17,8 +17,10 @@ from tanav_core.scoring.ta.calibration import HORIZONS
 from tanav_core.scoring.ta.model import HouseModel
 from tanav_core.scoring.ta.recogniser import Recogniser, Sighting
 
-LEAST_CONFIDENCE = 0.15
-"""Below this, a goal picture is refused and a view cannot confirm arrival."""
+GOAL_CONFIDENCE = 0.8
+"""Below this, a goal picture is refused."""
+VIEW_CONFIDENCE = 0.15
+"""Below this, a view cannot confirm arrival."""
 ALLOWANCE = 0.35
 """Metres inside the tolerance that the robot aims for, since its estimates may be off."""
 NEAREST_AIM = 0.1
@@ -45,7 +47,7 @@ class TaskAchievability:
     def set_goal(self, picture: Bytes, tolerance: float) -> None:
         """Start afresh towards `picture`."""
         goal = self._locate(picture)
-        if goal.confidence < LEAST_CONFIDENCE:
+        if goal.confidence < GOAL_CONFIDENCE:
             raise UnknownPlaceError(
                 "The picture is not a panorama of a place that the robot knows."
             )
@@ -58,7 +60,7 @@ class TaskAchievability:
         """Rate `candidates`, given the `view` from `pose`."""
         seen = self._locate(view)
         supported = self._belief.update(seen.pose, seen.confidence, pose)
-        supported &= seen.confidence >= LEAST_CONFIDENCE
+        supported &= seen.confidence >= VIEW_CONFIDENCE
         odom, calibration = self._belief.odom, self._model.calibration
         rating = self._router.rate(candidates, odom)
         known = calibration.reliability(self._goal.confidence)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numpy as np
+from pydantic import JsonValue
 
 from tanav_core.geometry import wrap
 from tanav_core.model_folder import Manifest
@@ -19,6 +20,7 @@ from tanav_core.scoring.ta.recogniser import Recogniser
 
 STEPS_PER_PLACE = 3
 LEAST_STEPS, MOST_STEPS = 500, 20_000
+WELL_RECOGNISED = 0.9
 RIGHT = 0.35
 """Metres within which a recognition is good enough to arrive by."""
 
@@ -43,6 +45,12 @@ def train(job: TrainingJob) -> Manifest:
         metres < RIGHT,
         [(drive.stamps, distance_driven(drive)) for drive in drives],
     )
+    notes: list[JsonValue] = [note for drive in drives for note in drive.notes]
+    if (recognised := float(np.mean(metres < RIGHT))) < WELL_RECOGNISED:
+        notes.append(
+            f"Only {recognised:.0%} of the held-out frames are recognised, so goals will fail; "
+            "drive or train for longer, and check that all bags share one map."
+        )
     manifest = Manifest(
         scorer="ta",
         camera=drives[0].camera,
@@ -51,10 +59,10 @@ def train(job: TrainingJob) -> Manifest:
             "steps": steps,
             "frames": len(examples.poses),
             "places": len(places),
-            "held_out_recognised": round(float(np.mean(metres < RIGHT)), 4),
+            "held_out_recognised": round(recognised, 4),
             "held_out_median_metres": round(float(np.median(metres)), 4),
             "held_out_median_radians": round(float(np.median(np.abs(wrap(errors[:, 2])))), 4),
-            "notes": [note for drive in drives for note in drive.notes],
+            "notes": notes,
         },
     )
     model = HouseModel(network, places, driven_floor(away), calibration)
