@@ -29,6 +29,5 @@ class Stage:
         """The spot nearest the middle of a room where the robot has space round it."""
         floor = self.floor
         outline = next(each.outline for each in self.world.rooms if each.name == room)
-        points = floor.origin + (np.argwhere(floor.reachable)[:, ::-1] + 0.5) * floor.resolution
-        roomy = points[floor.clearances[floor.reachable] > 2 * floor.body.radius]
+        roomy = floor.points()[floor.clearances[floor.reachable] > 2 * floor.body.radius]
         return Pose(*roomy[np.hypot(*(roomy - outline.mean(axis=0)).T).argmin()].tolist())
