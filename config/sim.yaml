@@ -6,6 +6,7 @@ arguments:
   robot: {default: hsr, description: "hsr, tracked or kabutobot."}
   sim: {description: "fast or gazebo. The launch file's default is Gazebo where it is installed."}
   headless: {description: "Leave Gazebo's window shut, as is the default."}
+  loose: {description: "Models that can be pushed and carried in Gazebo, as NAME,NAME."}
   model: {description: A model's folder. One is shipped for the hsr in house.}
   record: {description: The folder of a new bag to record.}
   localise: {description: "Publish map to odom, which training needs. Recording turns it on."}
@@ -38,7 +39,7 @@ nodes:
   bridge:
     package: tanav_gazebo
     only_with: gazebo
-    parameters: {<<: *simulator, headless: headless}
+    parameters: {<<: *simulator, headless: headless, loose: loose}
   camera:
     parameters: {robot: robot}
   local_mapper:

@@ -13,6 +13,7 @@
   <exec_depend version_gte="0.0.9">gz_transport_vendor</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>
+  <exec_depend>std_msgs</exec_depend>
   <exec_depend>tanav_core</exec_depend>
   <exec_depend>tanav_description</exec_depend>
   <exec_depend>tanav_nodes</exec_depend>

@@ -30,7 +30,8 @@ def stitch(faces: Bytes, camera: Camera) -> Bytes:
     width, spare = divmod(total, len(FACE_YAWS))
     if spare or height < face_height(camera, width):
         raise InputError(f"{total}x{height} pixels are not four faces of this panorama.")
-    fine = cv2.remap(faces, *_sources(camera, width, height), cv2.INTER_LINEAR)
+    columns, rows = _sources(camera, width, height)
+    fine = cv2.remap(faces, columns, rows, cv2.INTER_LINEAR)
     return images.resize(np.asarray(fine, np.uint8), camera.width, camera.height)
 
 

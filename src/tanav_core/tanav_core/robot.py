@@ -153,6 +153,8 @@ class Gripper(Spec):
     """The length, thickness and height of a jaw."""
     opening: PositiveFloat
     """The widest gap."""
+    lift: PositiveFloat
+    """How far the jaws rise once they are shut."""
     speed: PositiveFloat
     """Of one jaw."""
 

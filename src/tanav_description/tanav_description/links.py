@@ -74,7 +74,8 @@ def _head(camera: DepthCamera) -> Iterator[Link]:
 
 
 def _jaws(gripper: Gripper) -> Iterator[Link]:
-    yield Link("gripper", BASE, gripper.mount)
+    lift = Joint("lift_joint", "prismatic", (0, 0, 1), gripper.speed, (0.0, gripper.lift))
+    yield Link("gripper", BASE, gripper.mount, lift)
     travel = 0.0, gripper.opening / 2
     for side, sign in _SIDES.items():
         joint = Joint(f"{side}_jaw_joint", "prismatic", (0, sign, 0), gripper.speed, travel)

@@ -8,6 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 
 from sensor_msgs.msg import Image
+from std_msgs.msg import Bool
 
 from tanav_core import messages
 from tanav_core.geometry import Pose
@@ -30,6 +31,8 @@ class Parameters(simulator.Parameters):
 
     headless: bool = True
     """Leave Gazebo's window shut."""
+    loose: str = ""
+    """The names of the world's models that can be pushed and carried, with commas between."""
 
 
 class BridgeNode(simulator.SimulatorNode):
@@ -47,9 +50,12 @@ class BridgeNode(simulator.SimulatorNode):
         self._worker = ThreadPoolExecutor(1)
         self._stepping: Future[None] | None = None
         self._carried_to: Pose | None = None
-        self._due = self._ticked = 0.0
+        self._before = Pose(), 0
+        self._due = self._ticked = self._shown = 0.0
         super().__init__(arguments)
         self._faces = self.create_publisher(Image, FACES, qos.RECENT)
+        if self._robot.gripper:
+            self.listen(Bool, "gripper/shut", lambda m: self._simulator.grip(m.data), qos.NEWEST)
 
     def close(self) -> None:
         """End Gazebo."""
@@ -59,7 +65,8 @@ class BridgeNode(simulator.SimulatorNode):
 
     def _simulate(self) -> GazeboSimulator:
         settings = self._settings
-        stage = GazeboStage(settings.world, self._robot, headless=settings.headless)
+        loose = [name.strip() for name in settings.loose.split(",") if name.strip()]
+        stage = GazeboStage(settings.world, self._robot, loose=loose, headless=settings.headless)
         self._cleanup.enter_context(stage)
         return GazeboSimulator(stage, self._start(stage.floor), settings.seed)
 

@@ -11,13 +11,13 @@ import json
 import math
 import os
 import pickle
-import queue
 import select
+import shutil
 import signal
 import subprocess
 import sys
 import threading
-import time
+import traceback
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from importlib import import_module
@@ -66,28 +66,27 @@ class Relay:
         self._news = threading.Condition()
 
     def connect(
-        self,
-        inputs: Mapping[str, str],
-        outputs: Mapping[str, str],
-        standing: tuple[str, _Placement],
-    ) -> None:
-        """Return once Gazebo offers the `inputs` and listens to the `outputs`.
+        self, inputs: Mapping[str, str], outputs: Mapping[str, str], model: str, at: _Placement
+    ) -> bool:
+        """Subscribe if Gazebo is ready: it offers the `inputs` and listens to the `outputs`.
 
-        `standing` is any model that can be moved, and where it is.
+        Only a request that is awaited finds its service, so each gets one that does nothing:
+        `model` is put `at` the place where it is.
         """
-        for topic, name in outputs.items():
-            self._publishers[topic] = self._node.advertise(topic, _kind(name)), _kind(name)
-        while not (
+        for topic in outputs.keys() - self._publishers.keys():
+            kind = _kind(outputs[topic])
+            self._publishers[topic] = self._node.advertise(topic, kind), kind
+        if not (
             inputs.keys() <= set(self._node.topic_list())
             and all(publisher.has_connections() for publisher, _ in self._publishers.values())
+            and self.run(0, _DISCOVERY_MS)
+            and self.place(model, at, _DISCOVERY_MS)
         ):
-            time.sleep(0.1)
-        # Only a request that is awaited finds its service, so each gets one that does nothing.
-        while not (self.run(0, _DISCOVERY_MS) and self.place(*standing, _DISCOVERY_MS)):
-            time.sleep(0.1)
+            return False
+        self._kinds = dict(inputs)
         for topic, name in inputs.items():
             self._node.subscribe(_kind(name), topic, partial(self._take, topic))
-        self._kinds = dict(inputs)
+        return True
 
     def publish(self, messages: Mapping[str, Mapping[str, object]]) -> None:
         """Send a message with the given fields on each topic."""
@@ -143,36 +142,42 @@ def _serve() -> None:
     relay = Relay()
     with os.fdopen(os.dup(1), "wb") as answers:
         os.dup2(2, 1)
-        while True:
+        while sys.stdin.buffer.peek():  # type: ignore[union-attr]
             method, arguments = pickle.load(sys.stdin.buffer)
             pickle.dump(getattr(relay, method)(*arguments), answers, protocol=4)
             answers.flush()
 
 
-def _await_hang_up() -> None:
+def _is_hung_up(milliseconds: int | None) -> bool:
     poll = select.poll()
     poll.register(0, select.POLLHUP)
-    poll.poll()
+    return bool(poll.poll(milliseconds))
 
 
-def main(server: Sequence[str], windows: Sequence[Sequence[str]]) -> None:
-    """Run Gazebo's commands, until the server ends, the input closes or a call fails."""
-    endings: queue.SimpleQueue[None] = queue.SimpleQueue()
+def main(folder: str, server: Sequence[str], windows: Sequence[Sequence[str]]) -> None:
+    """Run Gazebo's commands until the server ends, a call fails, or the input closes.
+
+    In the last case nobody will read the log, and `folder` is removed.
+    """
+    os.setpgrp()
+    ended = threading.Event()
     start = partial(subprocess.Popen, stdin=subprocess.DEVNULL, stdout=sys.stderr)
 
     def end_with(task: Callable[[], object]) -> None:
         try:
             task()
         except Exception:
-            sys.excepthook(*sys.exc_info())
-        endings.put(None)
+            traceback.print_exc()
+        ended.set()
 
     try:
         for window in windows:
             start(window)
-        for task in (start(server).wait, _serve, _await_hang_up):
+        for task in (start(server).wait, _serve, partial(_is_hung_up, None)):
             threading.Thread(target=end_with, args=[task], daemon=True).start()
-        endings.get()
+        ended.wait()
+        if _is_hung_up(0):
+            shutil.rmtree(folder, ignore_errors=True)
     finally:
         os.killpg(os.getpid(), signal.SIGKILL)
 

@@ -12,8 +12,9 @@ from tanav_core.robot import Part, Robot
 from tanav_description.links import Joint, Link, links
 from tanav_gazebo import sensors
 from tanav_gazebo.drives import add_drive
+from tanav_gazebo.gripper import add_gripper
 from tanav_gazebo.markup import add, add_system, add_typed, pose_of
-from tanav_gazebo.world import OBSTACLE, surface
+from tanav_gazebo.world import LOOSE, OBSTACLE, surface
 
 MODEL = "robot"
 STATE, CONTACTS = "/state", "/contacts"
@@ -40,6 +41,8 @@ def add_robot(world: Element, robot: Robot, pose: Pose, camera_period: float) ->
             made[link.name] = _add_link(model, robot, link, poses[link.name])
     _add_body(made[BASE], robot)
     add_drive(model, made, robot)
+    if robot.gripper:
+        add_gripper(made, robot, robot.gripper)
     for joint in steered_joints(robot):
         _add_servo(model, joint)
     add_system(model, "JointStatePublisher", topic=STATE)
@@ -101,7 +104,7 @@ def _add_body(base: Element, robot: Robot) -> None:
         "body",
         pose=(0, 0, (body.step + body.height) / 2, 0, 0, 0),
         geometry={"cylinder": {"radius": body.radius, "length": body.height - body.step}},
-        surface=surface(OBSTACLE),
+        surface=surface(OBSTACLE if robot.gripper else OBSTACLE | LOOSE),
     )
     add_typed(base, "sensor", "bumper", "contact", contact={"collision": "body", "topic": CONTACTS})
 

@@ -19,11 +19,12 @@ _LOG_LINES_SHOWN = 5
 
 
 class Server:
-    """Gazebo, paused, on the SDF file `world`, beside which it logs. It dies with this process."""
+    """Gazebo, paused, on the SDF file `world`. It and that file's folder go with this process."""
 
     def __init__(self, gazebo: Installation, world: Path, *, headless: bool = True) -> None:
         server = [gazebo.gz, "sim", "-s", "--headless-rendering", "-v", "1", str(world)]
         windows = [] if headless else [[gazebo.gz, "sim", "-g"]]
+        orders = json.dumps([str(world.parent), server, windows])
         private = {
             "GZ_IP": "127.0.0.1",
             "GZ_PARTITION": f"tanav-{uuid.uuid4().hex[:12]}",
@@ -33,12 +34,11 @@ class Server:
         self._log = world.with_suffix(".log")
         with self._log.open("wb") as log:
             self._relay = subprocess.Popen(
-                ["nice", f"-n{_NICENESS}", gazebo.python, RELAY, json.dumps([server, windows])],
+                ["nice", f"-n{_NICENESS}", gazebo.python, RELAY, orders],
                 env={k: v for k, v in (os.environ | gazebo.variables | private).items() if v},
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=log,
-                start_new_session=True,
             )
 
     def call(self, method: str, *arguments: object) -> Any:

@@ -9,6 +9,7 @@ import numpy as np
 from tanav_core.geometry import Bytes, Floats, Pose, Twist
 from tanav_core.robot import DepthCamera, Laser
 from tanav_core.sensors import Frame, Gaze
+from tanav_gazebo.gripper import Grip
 from tanav_gazebo.stage import GazeboStage
 from tanav_sim.simulator import CONTACT_RELEASE, PERIOD, Simulator
 
@@ -28,6 +29,12 @@ class GazeboSimulator(Simulator):
         stage.reset(start)
         super().__init__(stage, stage.pose, seed)
         self._touched_at: Pose | None = None
+        self._grip = Grip(stage.robot.gripper) if stage.robot.gripper else None
+
+    def grip(self, shut: bool) -> None:
+        """Ask the gripper to shut and lift, or to put down and open."""
+        if self._grip:
+            self._grip.shut = shut
 
     def carry(self, pose: Pose) -> None:
         """Put the robot down elsewhere. Its odometry does not notice."""
@@ -61,7 +68,8 @@ class GazeboSimulator(Simulator):
 
     def _drive(self, twist: Twist) -> None:
         stage, has_head = self.stage, self._robot.depth is not None
-        stage.advance(twist, dict(zip(_HEAD, self.gaze, strict=True)) if has_head else {})
+        targets = dict(zip(_HEAD, self.gaze, strict=True)) if has_head else {}
+        stage.advance(twist, targets | (self._grip.targets(stage.joints) if self._grip else {}))
         if has_head:
             self.gaze = Gaze(*(stage.joints[name] for name in _HEAD))
         self.driven += self.pose.distance(stage.pose)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -39,14 +40,24 @@ class GazeboStage(Stage):
     """
 
     def __init__(
-        self, world: str, robot: Robot, *, every_picture: bool = False, headless: bool = True
+        self,
+        world: str,
+        robot: Robot,
+        *,
+        loose: Sequence[str] = (),
+        every_picture: bool = False,
+        headless: bool = True,
     ) -> None:
-        """A panorama is taken once a decision, unless `every_picture` asks for one each step."""
+        """A panorama is taken once a decision, unless `every_picture` asks for one each step.
+
+        `loose` names models of the world that can be pushed and carried.
+        """
         gazebo = require_gazebo()
         super().__init__(world, robot)
         slow = robot.camera.lens == "panorama" and not every_picture
         self._picture_steps = round(DECISION_PERIOD / PERIOD) if slow else 1
         self._steps = 0
+        self._loose = {name: f"/loose_{n}" for n, name in enumerate(dict.fromkeys(loose))}
         self._readings: dict[str, Any] = {}
         self._ranging = {SCAN: "LaserScan"} if robot.laser else {}
         self._ranging |= {DEPTH: "Image"} if robot.depth else {}
@@ -87,6 +98,11 @@ class GazeboStage(Stage):
         """Steps since `pixels` were taken."""
         return self._steps % self._picture_steps
 
+    def whereabouts(self, name: str) -> tuple[float, float, float]:
+        """The true position of the middle of a loose model."""
+        (x, y, z, _), _ = self._readings[self._loose[name]]
+        return x, y, z
+
     def ranges(self) -> NDArray[np.float32]:
         """Metres along each beam of the laser."""
         return np.array(self._readings[SCAN], np.float32)
@@ -117,12 +133,14 @@ class GazeboStage(Stage):
 
     def reset(self, pose: Pose) -> None:
         """Stand the robot at `pose` with its joints at zero, and stop just after a picture."""
-        while True:
+
+        def settle() -> bool:
             self.place(pose)
             self.advance(Twist(), self._at_rest)
             moving = any(abs(self.joints[name]) > _SETTLED for name in self._at_rest)
-            if not (moving or self.picture_age or self.pose.distance(pose) > 10 * _SETTLED):
-                return
+            return not (moving or self.picture_age or self.pose.distance(pose) > 10 * _SETTLED)
+
+        self._repeat(settle, f"The robot did not come to rest at {pose.x:.2f},{pose.y:.2f}")
 
     def advance(self, twist: Twist, joints: Mapping[str, float]) -> None:
         """Let one period pass, with the base told `twist` and joints sent to these positions."""
@@ -136,14 +154,19 @@ class GazeboStage(Stage):
     def _step(self, patience: float) -> bool:
         self._server.call("run", round(PERIOD / PHYSICS_STEP))
         self._steps += 1
-        due = [STATE, *self._ranging, *([] if self.picture_age else self._pictures)]
+        due = [
+            STATE,
+            *self._loose.values(),
+            *self._ranging,
+            *([] if self.picture_age else self._pictures),
+        ]
         news = self._server.call("read", due, self._steps * PERIOD, patience)
         self._readings |= {CONTACTS: 0, **(news or {})}
         return news is not None
 
     def _write(self, folder: Path, start: Pose) -> Path:
         root = Element("sdf", version="1.10")
-        world = add_world(root, self.world, self.robot.body.step, folder)
+        world = add_world(root, self.world, self.robot.body.step, list(self._loose), folder)
         add_robot(world, self.robot, start, self._picture_steps * PERIOD)
         indent(root)
         ElementTree(root).write(folder / "world.sdf")
@@ -152,12 +175,18 @@ class GazeboStage(Stage):
     def _connect(self, start: Pose) -> None:
         """A sensor renders only once it has heard of us, so the first steps may go unanswered."""
         inputs = {STATE: "Model", CONTACTS: "Contacts", **self._ranging, **self._pictures}
+        inputs |= dict.fromkeys(self._loose.values(), "Model")
         outputs = {COMMAND: "Twist"} | {f"/{name}": "Double" for name in self._at_rest}
+        connect = partial(self._server.call, "connect", inputs, outputs, MODEL, _placement(start))
+        self._repeat(connect, "Gazebo did not start", pause=0.1)
+        self._repeat(lambda: self._step(_RETRY) and not self.picture_age, "Gazebo did not render")
+
+    def _repeat(self, succeeds: Callable[[], object], failure: str, pause: float = 0.0) -> None:
         deadline = time.monotonic() + PATIENCE
-        self._server.call("connect", inputs, outputs, (MODEL, _placement(start)))
-        while not self._step(_RETRY) or self.picture_age:
+        while not succeeds():
             if time.monotonic() > deadline:
-                raise self._server.failure(f"Gazebo's sensors were silent for {PATIENCE:g} s")
+                raise self._server.failure(f"{failure} within {PATIENCE:g} s")
+            time.sleep(pause)
 
 
 def _placement(pose: Pose) -> tuple[float, ...]:

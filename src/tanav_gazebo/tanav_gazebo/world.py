@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 from collections import defaultdict
+from collections.abc import Sequence
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
@@ -15,6 +16,7 @@ import numpy as np
 import trimesh
 from PIL import Image
 
+from tanav_core.errors import InputError
 from tanav_core.geometry import Floats
 from tanav_gazebo.markup import add, add_system, add_typed, pose_of
 from tanav_gazebo.sensors import SCENERY
@@ -22,14 +24,22 @@ from tanav_sim.world import Light, Material, Shape, World
 from tanav_sim.world.scene import all_triangles, area_vectors
 
 PHYSICS_STEP = 0.01
-GROUND, OBSTACLE = 1, 2
-"""Collision bits. Wheels meet the ground alone, and a robot's body meets obstacles alone."""
+GROUND, OBSTACLE, LOOSE = 1, 2, 4
+"""Collision bits: what wheels meet, what a robot's body meets, and what loose things meet."""
+DENSITY = 500.0
+"""Kilograms per cubic metre of a loose thing's bounding box."""
+_THINNEST = 0.005
 _FASTEST = 5.0
 """A real-time factor that keeps a paused Gazebo from spinning."""
 
 
-def add_world(root: Element, world: World, step: float, folder: Path) -> Element:
-    """Append `world`, with its meshes and textures in `folder`. Below `step` metres all is flat."""
+def add_world(
+    root: Element, world: World, step: float, loose: Sequence[str], folder: Path
+) -> Element:
+    """Append `world`, with its meshes and textures in `folder`.
+
+    The floor is flat below `step` metres, and all stands fast but the models named in `loose`.
+    """
     element = add(
         root,
         "world",
@@ -49,23 +59,51 @@ def add_world(root: Element, world: World, step: float, folder: Path) -> Element
     for index, light in enumerate(world.lights):
         _add_light(element, f"light_{index}", light)
     link = add(add(element, "model", "scenery", static=True), "link", "scenery")
-    add_visuals(link, world.visuals, folder / "scenery", visibility_flags=SCENERY)
-    _add_collisions(link, all_triangles(world.collisions), step, folder / "obstacles.stl")
+    _add_visuals(link, [s for s in world.visuals if s.model not in loose], folder / "scenery")
+    fixed = all_triangles([shape for shape in world.collisions if shape.model not in loose])
+    _add_collisions(link, fixed, step, folder / "obstacles.stl")
+    for index, name in enumerate(dict.fromkeys(loose)):
+        _add_loose(element, world, name, folder / f"loose_{index}")
     return element
 
 
-def add_visuals(link: Element, shapes: list[Shape], folder: Path, **fields: object) -> None:
+def _add_loose(element: Element, world: World, name: str, folder: Path) -> None:
+    """A model that falls, slides and can be carried. It collides as its bounding box."""
+    corners = all_triangles([s for s in world.collisions if s.model == name]).reshape(-1, 3)
+    if not len(corners):
+        raise InputError(f"The world has no solid model called {name!r} to set loose.")
+    size = np.maximum(np.ptp(corners, axis=0), _THINNEST)
+    centre, mass = corners.min(axis=0) + size / 2, DENSITY * size.prod()
+    moments = mass * (size @ size - size**2) / 12
+    inertial = {"mass": mass, "inertia": dict(zip(("ixx", "iyy", "izz"), moments, strict=True))}
+    model = add(element, "model", folder.name, pose=(*centre, 0, 0, 0))
+    link = add(model, "link", "body", inertial=inertial)
+    add(link, "collision", "box", geometry={"box": {"size": size}}, surface=surface(LOOSE))
+    home = np.eye(4)
+    home[:3, 3] = -centre
+    _add_visuals(link, [s.moved(home) for s in world.visuals if s.model == name], folder)
+    add_system(model, "JointStatePublisher", topic=f"/{folder.name}")
+
+
+def _add_visuals(link: Element, shapes: list[Shape], folder: Path) -> None:
     """Append a visual for each material of each model, with its files in the new `folder`."""
     folder.mkdir()
     groups = defaultdict(list)
     for shape in shapes:
-        look = shape.material
-        groups[shape.model, look.colour, look.glow, id(look.texture)].append(shape)
+        paint = shape.material
+        groups[shape.model, paint.colour, paint.glow, id(paint.texture)].append(shape)
     for index, group in enumerate(groups.values()):
         mesh = folder / f"{index}.obj"
         _write_mesh(group, mesh)
         look = _material(group[0].material, folder)
-        add(link, "visual", mesh.stem, geometry={"mesh": {"uri": mesh}}, material=look, **fields)
+        add(
+            link,
+            "visual",
+            mesh.stem,
+            geometry={"mesh": {"uri": mesh}},
+            material=look,
+            visibility_flags=SCENERY,
+        )
 
 
 def surface(bits: int, friction: float = 1.0) -> dict[str, object]:
@@ -78,10 +116,22 @@ def surface(bits: int, friction: float = 1.0) -> dict[str, object]:
 
 def _add_collisions(link: Element, triangles: Floats, step: float, mesh: Path) -> None:
     plane = {"normal": (0, 0, 1), "size": (1000, 1000)}
-    add(link, "collision", "ground", geometry={"plane": plane}, surface=surface(GROUND, 100.0))
+    add(
+        link,
+        "collision",
+        "ground",
+        geometry={"plane": plane},
+        surface=surface(GROUND | LOOSE, 100.0),
+    )
     corners = triangles[triangles[..., 2].max(axis=1) > step].reshape(-1, 3)
     trimesh.Trimesh(corners, np.arange(len(corners)).reshape(-1, 3), process=False).export(mesh)
-    add(link, "collision", "obstacles", geometry={"mesh": {"uri": mesh}}, surface=surface(OBSTACLE))
+    add(
+        link,
+        "collision",
+        "obstacles",
+        geometry={"mesh": {"uri": mesh}},
+        surface=surface(OBSTACLE | LOOSE),
+    )
 
 
 def _material(material: Material, folder: Path) -> dict[str, object]:

@@ -18,6 +18,7 @@ def simulate(
     robot: RobotName = "hsr",
     sim: SimName = Sim.FAST,
     headless: Annotated[bool, typer.Option("--headless/--window", help=explain("headless"))] = True,
+    loose: Annotated[str | None, typer.Option(metavar="NAMES", help=explain("loose"))] = None,
     model: Annotated[Path | None, typer.Option(metavar="DIR", help=explain("model"))] = None,
     record: Annotated[Path | None, typer.Option(metavar="BAG", help=explain("record"))] = None,
     localise: Annotated[bool | None, typer.Option("--localise", help=explain("localise"))] = None,

@@ -7,6 +7,7 @@ import typer
 
 from tanav_bringup import resources
 from tanav_bringup.environment import enter_ros, isolate
+from tanav_bringup.environment.gazebo import provide_gazebo
 from tanav_core.errors import InputError
 
 if TYPE_CHECKING:
@@ -27,12 +28,17 @@ def run_tests(
         list[str] | None,
         typer.Argument(help="Passed to pytest; paths are relative to the checkout."),
     ] = None,
+    gazebo: Annotated[
+        bool, typer.Option("--gazebo", help="Set Gazebo up, so that its tests are not skipped.")
+    ] = False,
 ) -> None:
     """Run the tests, on a ROS domain of their own."""
     if resources.CHECKOUT is None:
         raise InputError("The tests are not installed; run ./tanav test in a clone of tanav.")
     enter_ros()
     isolate()
+    if gazebo:
+        provide_gazebo()
     import pytest
 
     os.chdir(resources.CHECKOUT)

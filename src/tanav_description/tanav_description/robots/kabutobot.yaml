@@ -21,6 +21,7 @@ gripper:
   mount: {x: 0.13, z: 0.025}
   jaw: [0.07, 0.008, 0.03]
   opening: 0.09
+  lift: 0.012
   speed: 0.05
 colours:
   shell: [0.62, 0.12, 0.1]
