@@ -17,11 +17,17 @@ setup(
     name=NAME,
     version="0.1.0",
     packages=find_packages(),
+    extras_require={"test": ["pytest"]},
     data_files=[
         ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
         (f"share/{NAME}", ["package.xml"]),
         *SHARED,
     ],
     package_data={NAME: ["environment/*.txt", "environment/tf2_msgs/**/*", "models/**/*"]},
-    entry_points={"console_scripts": [f"tanav = {NAME}.__main__:main"]},
+    entry_points={
+        "console_scripts": [
+            f"tanav = {NAME}.__main__:main",
+            f"tanav_composed = {NAME}.stack.composed:main",
+        ]
+    },
 )

@@ -9,6 +9,8 @@
   <exec_depend>python3-yaml</exec_depend>
   <exec_depend>tanav_core</exec_depend>
 
+  <test_depend>python3-pytest</test_depend>
+
   <export>
     <build_type>ament_python</build_type>
   </export>

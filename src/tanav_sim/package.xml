@@ -14,6 +14,8 @@
   <exec_depend>tanav_core</exec_depend>
   <exec_depend>tanav_description</exec_depend>
 
+  <test_depend>python3-pytest</test_depend>
+
   <export>
     <build_type>ament_python</build_type>
   </export>

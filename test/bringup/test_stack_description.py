@@ -1,4 +1,5 @@
 import re
+import runpy
 import subprocess
 import sys
 from importlib import import_module
@@ -19,7 +20,7 @@ def parameters(**arguments):
 
 @pytest.fixture
 def every_node():
-    given = dict.fromkeys(ARGUMENTS.keys() - {"params_file", "log_level"}, "true")
+    given = dict.fromkeys(ARGUMENTS.keys() - {"params_file", "log_level", "sim"}, "true")
     return parameters(**given | {"robot": "hsr"})
 
 
@@ -59,7 +60,13 @@ def test_the_manual_names_every_argument_and_parameter(every_node):
 
 @pytest.mark.parametrize(
     "bad",
-    [{"namespace": "a b"}, {"log_level": "loud"}, {"use_sim_time": "2"}, {"params_file": "?"}],
+    [
+        {"namespace": "a b"},
+        {"log_level": "loud"},
+        {"use_sim_time": "2"},
+        {"params_file": "?"},
+        {"sim": "x"},
+    ],
 )
 def test_a_bad_argument_is_shown(bad):
     with pytest.raises(InputError, match=re.escape(*bad.values())):
@@ -77,3 +84,35 @@ def test_the_launch_file_declares_every_argument():
     path = str(resources.LAUNCH / "sim.launch.py")
     declared = sources.get_launch_description_from_python_launch_file(path).get_launch_arguments()
     assert [argument.name for argument in declared] == list(ARGUMENTS)
+
+
+@pytest.mark.parametrize("rviz", ["true", "false"])
+def test_the_launch_file_opens_rviz_only_when_asked(rviz):
+    pytest.importorskip("launch_ros", reason="needs ROS's launch_ros, which the wheels lack")
+    context = import_module("launch").LaunchContext()
+    context.launch_configurations.update(dict.fromkeys(ARGUMENTS, ""), rviz=rviz, sim="fast")
+    actions = runpy.run_path(str(resources.LAUNCH / "sim.launch.py"))["_stack"](context)
+    assert [action.node_package for action in actions].count("rviz2") == (rviz == "true")
+
+
+def test_a_robots_nodes_navigate_without_torch_or_the_simulator(every_node):
+    code = f"""
+import sys, tanav_bringup.__main__
+from importlib import import_module
+for name in {sorted(every_node.keys() - {"simulator"})}:
+    import_module("tanav_nodes." + name)
+from tanav_bringup.resources import SHIPPED_MODEL
+from tanav_core.geometry import Pose
+from tanav_core.planning.sampler import PathSampler
+from tanav_core.saved_places import SavedPlaces
+from tanav_core.scoring.registry import load_scorer
+from tanav_description import load_robot
+from tanav_nodes.support.rehearsal import local_map
+scorer, picture = load_scorer(SHIPPED_MODEL, load_robot()), SavedPlaces(SHIPPED_MODEL).picture
+scorer.set_goal(picture("kitchen"), 0.3)
+scorer.score(picture("hallway"), Pose(), PathSampler(load_robot()).sample(local_map(), Pose()))
+print(*sys.modules)
+"""
+    loaded = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+    assert "onnxruntime" in loaded
+    assert not {"torch", "onnx", "tanav_sim", "embreex", "trimesh", "gz", "matplotlib"} & loaded

@@ -10,7 +10,7 @@ from tanav_core import messages
 from tanav_core.bags import cdr
 from tanav_core.errors import InputError
 from tanav_core.geometry import Pose, Twist, transform
-from tanav_core.sensors import DepthImage, Frame, Odometry, Scan
+from tanav_core.sensors import DepthImage, Frame, Intrinsics, Odometry, Scan
 from tanav_core.transforms import TransformTree
 
 PICTURE = np.random.default_rng(0).integers(0, 256, (6, 8, 3), np.uint8)
@@ -98,3 +98,14 @@ def test_pictures_agree_with_cv_bridge(encoding):
     bridge = pytest.importorskip("cv_bridge").CvBridge()
     message = bridge.cv2_to_imgmsg(PICTURE, encoding)
     assert_array_equal(messages.read_frame(message).image, bridge.imgmsg_to_cv2(message, "rgb8"))
+    frame, expected = Frame(0.0, PICTURE), PICTURE[..., :: 1 if encoding == "rgb8" else -1]
+    ours = messages.fill_image(sensor.Image(), frame)
+    assert_array_equal(bridge.imgmsg_to_cv2(ours, encoding), expected)
+    ours = messages.fill_compressed_image(sensor.CompressedImage(), frame)
+    for packed in (ours, bridge.cv2_to_compressed_imgmsg(PICTURE, "png")):
+        theirs = bridge.compressed_imgmsg_to_cv2(packed, "rgb8")
+        assert_allclose(messages.read_frame(packed).image, theirs.astype(int), atol=2)
+    depth = DepthImage(0.0, np.float32(PICTURE[..., 0]), Intrinsics(1, 1, 0, 0), np.eye(4))
+    assert_array_equal(
+        bridge.imgmsg_to_cv2(messages.fill_depth(sensor.Image(), depth)), depth.depth
+    )
