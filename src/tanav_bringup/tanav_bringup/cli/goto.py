@@ -59,7 +59,7 @@ def goto(
     arrived = code is ErrorCode.NONE
     outcome = {"arrived": arrived, "outcome": code.name, "seconds": seconds}
     write_json(json_file, outcome | {"error_code": int(code), "error_msg": message})
-    misnamed = place and code is ErrorCode.UNKNOWN_PLACE
+    misnamed = place and code is ErrorCode.UNKNOWN_PLACE and not seconds
     if misnamed or code in (ErrorCode.BAD_PICTURE, ErrorCode.BAD_REQUEST):
         raise InputError(message)
     if not arrived:
