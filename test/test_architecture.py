@@ -63,3 +63,11 @@ def test_the_command_line_starts_without_heavy_libraries():
     code = "import sys, tanav_bringup.__main__; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"torch", "rclpy", "numba", "scipy", "cv2", "matplotlib"} & set(loaded)
+
+
+def test_the_raspberry_pis_requirements_are_some_of_the_projects():
+    project = (SOURCE.parent / "pyproject.toml").read_text()
+    lines = (SOURCE.parent / "docker" / "requirements-pi.txt").read_text().splitlines()
+    wanted = {line for line in lines if line[:1].isalpha()} - {"numpy<2"}
+    assert wanted
+    assert all(f'"{line}"' in project and "torch" not in line for line in wanted)

@@ -160,7 +160,7 @@ class Gripper(Spec):
 
 
 class Part(Spec):
-    """A visible box, cylinder or sphere, centred on `at`. The robot's own sensors ignore it."""
+    """A visible box, cylinder or sphere, centred on `at`. The fast simulator ignores it."""
 
     box: tuple[PositiveFloat, PositiveFloat, PositiveFloat] | None = None
     cylinder: tuple[PositiveFloat, PositiveFloat] | None = None
