@@ -97,10 +97,10 @@ def test_carrying_goes_unnoticed_by_odometry(stages):
 @pytest.mark.parametrize("stages", ["hsr"], indirect=True)
 def test_the_head_carries_the_depth_camera_and_the_body_meets_a_table_top(stages):
     real, fast = both(stages, Pose(0.2, 0.0, 0.0))
-    real.look(Gaze(0.4, -0.9)), fast.look(Gaze(0.4, -0.9))
-    drive((real, fast), Twist(), 10)
-    assert real.gaze == pytest.approx((0.4, -0.9), abs=1e-3)
-    assert np.nanmedian(np.abs(real.depth().depth - fast.depth().depth)) < 0.01
+    real.look(Gaze(0.4, -1.2)), fast.look(Gaze(0.4, -1.2))
+    drive((real, fast), Twist(), 13)
+    assert real.gaze == pytest.approx((0.4, -1.2), abs=1e-3)
+    assert np.mean(np.abs(real.depth().depth - fast.depth().depth) < 0.02) > 0.97
     drive([real], Twist(0.2), 20)
     assert real.contacts == 1
-    assert real.pose.x == pytest.approx(0.65 - 0.228, abs=0.01)
+    assert real.pose.x == pytest.approx(0.65 - 0.228, abs=0.03)

@@ -12,8 +12,11 @@ from tanav_gazebo.markup import add_typed, pose_of
 from tanav_sim.simulator import PERIOD
 
 SCAN, DEPTH = "/scan", "/depth"
-SCENERY, ROBOT = 4, 8
-"""Visibility bits. Sensors see the scenery alone, but for the depth camera, which ignores them."""
+SCENERY, ROBOT = 4, 0x100000
+"""Visibility bits. Sensors see the scenery alone, as they do in the fast simulator.
+
+Gazebo's depth camera ignores masks, but passes over particles, whose bit the robot therefore has.
+"""
 FACE_WIDTH = 96
 _CLIP = {"near": 0.02, "far": 100.0}
 

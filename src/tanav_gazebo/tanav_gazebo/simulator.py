@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from tanav_core.geometry import Bytes, Floats, Pose, Twist
 from tanav_core.robot import DepthCamera, Laser
 from tanav_core.sensors import Frame, Gaze
@@ -56,15 +54,7 @@ class GazeboSimulator(Simulator):
         return self.stage.ranges()
 
     def _depths(self, camera: DepthCamera) -> Floats:
-        """What shows the robot itself becomes NaN, as a real robot's self-filter makes it."""
-        depths = self.stage.depths().reshape(camera.height, camera.width)
-        fx, fy, cx, cy = camera.intrinsics()
-        rows, columns = np.indices(depths.shape)
-        rays = np.stack([(columns - cx) / fx, (rows - cy) / fy, np.ones(depths.shape)], axis=-1)
-        mount = camera.optical_pose(self.gaze)
-        points = rays @ mount[:2, :3].T * np.clip(depths, 0, camera.range_max)[..., None]
-        depths[np.linalg.norm(points + mount[:2, 3], axis=-1) < self._robot.body.radius] = np.nan
-        return depths
+        return self.stage.depths().reshape(camera.height, camera.width)
 
     def _drive(self, twist: Twist) -> None:
         stage, has_head = self.stage, self._robot.depth is not None
