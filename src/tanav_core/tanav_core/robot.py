@@ -153,12 +153,14 @@ class Gripper(Spec):
     """The length, thickness and height of a jaw."""
     opening: PositiveFloat
     """The widest gap."""
+    lift: PositiveFloat
+    """How far the jaws rise once they are shut."""
     speed: PositiveFloat
     """Of one jaw."""
 
 
 class Part(Spec):
-    """A visible box, cylinder or sphere, centred on `at`. The robot's own sensors ignore it."""
+    """A visible box, cylinder or sphere, centred on `at`. The fast simulator ignores it."""
 
     box: tuple[PositiveFloat, PositiveFloat, PositiveFloat] | None = None
     cylinder: tuple[PositiveFloat, PositiveFloat] | None = None

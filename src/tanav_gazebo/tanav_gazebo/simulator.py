@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from tanav_core.geometry import Bytes, Floats, Pose, Twist
 from tanav_core.robot import DepthCamera, Laser
 from tanav_core.sensors import Frame, Gaze
+from tanav_gazebo.gripper import Grip
 from tanav_gazebo.stage import GazeboStage
 from tanav_sim.simulator import CONTACT_RELEASE, PERIOD, Simulator
 
@@ -28,6 +27,12 @@ class GazeboSimulator(Simulator):
         stage.reset(start)
         super().__init__(stage, stage.pose, seed)
         self._touched_at: Pose | None = None
+        self._grip = Grip(stage.robot.gripper) if stage.robot.gripper else None
+
+    def grip(self, shut: bool) -> None:
+        """Ask the gripper to shut and lift, or to put down and open."""
+        if self._grip:
+            self._grip.shut = shut
 
     def carry(self, pose: Pose) -> None:
         """Put the robot down elsewhere. Its odometry does not notice."""
@@ -49,19 +54,12 @@ class GazeboSimulator(Simulator):
         return self.stage.ranges()
 
     def _depths(self, camera: DepthCamera) -> Floats:
-        """What shows the robot itself becomes NaN, as a real robot's self-filter makes it."""
-        depths = self.stage.depths().reshape(camera.height, camera.width)
-        fx, fy, cx, cy = camera.intrinsics()
-        rows, columns = np.indices(depths.shape)
-        rays = np.stack([(columns - cx) / fx, (rows - cy) / fy, np.ones(depths.shape)], axis=-1)
-        mount = camera.optical_pose(self.gaze)
-        points = rays @ mount[:2, :3].T * np.clip(depths, 0, camera.range_max)[..., None]
-        depths[np.linalg.norm(points + mount[:2, 3], axis=-1) < self._robot.body.radius] = np.nan
-        return depths
+        return self.stage.depths().reshape(camera.height, camera.width)
 
     def _drive(self, twist: Twist) -> None:
         stage, has_head = self.stage, self._robot.depth is not None
-        stage.advance(twist, dict(zip(_HEAD, self.gaze, strict=True)) if has_head else {})
+        targets = dict(zip(_HEAD, self.gaze, strict=True)) if has_head else {}
+        stage.advance(twist, targets | (self._grip.targets(stage.joints) if self._grip else {}))
         if has_head:
             self.gaze = Gaze(*(stage.joints[name] for name in _HEAD))
         self.driven += self.pose.distance(stage.pose)
