@@ -73,7 +73,15 @@ def test_without_depth_a_margin_round_the_stem_keeps_the_robot_from_the_table(la
 def test_the_robot_does_not_enter_space_that_its_depth_camera_has_not_seen(room_stage, command):
     simulator, restraint = push(room_stage, Pose(-1, 0, 0), command, 3)
     assert restraint is Restraint.UNSEEN
-    assert simulator.driven < 0.05
+    assert simulator.driven < 0.005
+
+
+@pytest.mark.parametrize("yaw", np.linspace(-3, 3, 9))
+def test_the_robot_does_not_nudge_a_corner_that_it_has_not_seen(room_stage, yaw):
+    gap = (0.228 + 0.002) / math.sqrt(2)
+    start = Pose(0.65 - gap, -0.35 - gap, yaw)
+    towards = Pose(yaw=-yaw).apply(np.array([0.14, 0.14]))
+    assert push(room_stage, start, Twist(*towards), 1)[0].contacts == 0
 
 
 @pytest.mark.parametrize("offset", [0.0, 0.3, 0.5])

@@ -14,9 +14,6 @@ from tanav_core.mapping.local_map import LocalMap, free_travel
 from tanav_core.robot import Robot, Spec
 from tanav_core.sensors import Odometry, Scan
 
-SLIVER = 0.01
-"""Unseen cells that the body's side would only graze by this much do not stop it."""
-
 
 class GuardSettings(Spec):
     """Settings of the guard."""
@@ -107,7 +104,7 @@ class Guard:
             free_travel(local_map.obstacles_near(pose, padded + reach), bearing, padded)[0],
         )
         route = pose.apply(np.array([(0.0, 0.0), (twist.vx, twist.vy)]) * (reach / twist.speed))
-        unseen = local_map.first_unseen(route, radius - SLIVER)[0]
+        unseen = local_map.first_unseen(route, radius)[0]
         if unseen < obstacle:
             return unseen, Restraint.UNSEEN
         return float(obstacle), Restraint.OBSTACLE

@@ -166,22 +166,15 @@ def mark_by_depth(
 
 @njit(cache=True)
 def mark_body(
-    layers: Floats, resolution: float, now: float, since: float, x: float, y: float, radius: float
+    layers: Floats, resolution: float, now: float, x: float, y: float, radius: float
 ) -> None:
-    """The space that the robot itself fills is seen and empty.
-
-    Its rim only renews what was seen `since`, or the robot could feel its way into the unseen.
-    """
+    """The space that the robot itself fills is seen and empty."""
     for row in range(int((y - radius) / resolution), int((y + radius) / resolution) + 1):
         for column in range(int((x - radius) / resolution), int((x + radius) / resolution) + 1):
-            depth = radius - math.hypot(
-                (column + 0.5) * resolution - x, (row + 0.5) * resolution - y
-            )
-            if depth < 0:
+            if math.hypot((column + 0.5) * resolution - x, (row + 0.5) * resolution - y) > radius:
                 continue
             for k in range(len(layers)):
-                if depth > SURFACE or layers[k, SEEN, row, column] >= since:
-                    layers[k, SEEN, row, column] = now
+                layers[k, SEEN, row, column] = now
                 offset = math.hypot(layers[k, X, row, column] - x, layers[k, Y, row, column] - y)
                 if offset < radius - SURFACE:
                     layers[k, HIT, row, column] = NEVER

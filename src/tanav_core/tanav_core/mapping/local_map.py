@@ -16,6 +16,7 @@ LASER_BIT = 1
 """Set in `LocalMap.unseen` where no beam has passed. Bit `k + 1` stands for `levels(body)[k]`."""
 LEVELS = 7
 MAX_CLEARANCE = 0.6
+HALF_DIAGONAL = math.sqrt(0.5)
 
 
 def levels(body: Body) -> Floats:
@@ -54,13 +55,13 @@ class LocalMap:
     def first_unseen(
         self, route: Floats, radius: float, bits: int = 0xFF
     ) -> tuple[float, float, float, int]:
-        """The first cell with any of `bits` that a disc covers on its way along (n, 2) `route`.
+        """The first cell with any of `bits` that a disc touches on its way along (n, 2) `route`.
 
         Returns the distance driven until then (inf for none), the cell's x and y, and its bits.
         """
         scale = self.resolution
         driven, row, column = _first_unseen(
-            self.unseen, (route - self.origin) / scale, radius / scale, bits
+            self.unseen, (route - self.origin) / scale, radius / scale + HALF_DIAGONAL, bits
         )
         x, y = self.origin[0] + (column + 0.5) * scale, self.origin[1] + (row + 0.5) * scale
         return driven * scale, x, y, int(self.unseen[row, column]) & bits

@@ -47,7 +47,6 @@ class LocalMapper:
         self._layers = _blank(1 + (LEVELS if self._robot.depth else 0))
         self._corner = np.zeros(2, np.int64)
         self._epoch = stamp
-        self._fresh = True
         self._position = np.zeros(2)
         self._scan_stamp = -math.inf
         self._depth_stamp = -math.inf if self._robot.depth else math.inf
@@ -112,9 +111,7 @@ class LocalMapper:
             self._roll(int(shift[0]), int(shift[1]), stamp)
         x, y = (self._position - self._corner * RESOLUTION).tolist()
         now = float(np.float32(stamp - self._epoch))
-        since = layers.NEVER if self._fresh else now - self._settings.memory
-        layers.mark_body(self._layers, RESOLUTION, now, since, x, y, self._robot.body.radius)
-        self._fresh = False
+        layers.mark_body(self._layers, RESOLUTION, now, x, y, self._robot.body.radius)
         return Pose(x, y, pose.yaw), now
 
     def _roll(self, columns: int, rows: int, epoch: float) -> None:
