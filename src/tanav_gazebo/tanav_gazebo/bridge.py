@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 
-from sensor_msgs.msg import Image
+from sensor_msgs.msg import Image, JointState
 from std_msgs.msg import Bool
 
 from tanav_core import messages
@@ -56,6 +56,7 @@ class BridgeNode(simulator.SimulatorNode):
         self._faces = self.create_publisher(Image, FACES, qos.RECENT)
         if self._robot.gripper:
             self.listen(Bool, "gripper/shut", lambda m: self._simulator.grip(m.data), qos.NEWEST)
+            self._joints = self.create_publisher(JointState, "joint_states", qos.RECENT)
 
     def close(self) -> None:
         """End Gazebo."""
@@ -96,6 +97,13 @@ class BridgeNode(simulator.SimulatorNode):
         self._ticked, self._shown = now, self._simulator.now
         self._before = self._simulator.pose, self._simulator.contacts
         self._stepping = self._worker.submit(self._simulator.step)
+
+    def _publish_motion(self) -> None:
+        super()._publish_motion()
+        if self._robot.gripper:
+            joints = self._simulator.stage.joints
+            state = JointState(name=list(joints), position=list(joints.values()))
+            self._joints.publish(messages.fill_header(state, self._simulator.now, ""))
 
     def _publish_picture(self) -> None:
         camera = self._robot.camera
