@@ -30,6 +30,7 @@ from tanav_sim.stage import Stage
 PATIENCE = 180.0
 """Seconds of real time that Gazebo gets for its start, and for any one step."""
 _RETRY = 5.0
+"""Seconds for a first step. It doubles with each miss, so that a slow machine catches up."""
 _SETTLED = 1e-3
 
 
@@ -179,7 +180,16 @@ class GazeboStage(Stage):
         outputs = {COMMAND: "Twist"} | {f"/{name}": "Double" for name in self._at_rest}
         connect = partial(self._server.call, "connect", inputs, outputs, MODEL, _placement(start))
         self._repeat(connect, "Gazebo did not start", pause=0.1)
-        self._repeat(lambda: self._step(_RETRY) and not self.picture_age, "Gazebo did not render")
+        patience = _RETRY
+
+        def renders() -> bool:
+            nonlocal patience
+            if self._step(patience):
+                return not self.picture_age
+            patience *= 2
+            return False
+
+        self._repeat(renders, "Gazebo did not render")
 
     def _repeat(self, succeeds: Callable[[], object], failure: str, pause: float = 0.0) -> None:
         deadline = time.monotonic() + PATIENCE
