@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -51,12 +52,13 @@ def run_errand(
         client.node.listen(Image, "view", views.append, qos.EVERY)
         client.node.listen(Odometry, "sim/ground_truth", truths.append, qos.EVERY)
         run = drive(client, stage, episode, show)
-    view_at = {messages.read_stamp(view): view for view in views}
+    view_stamps = [messages.read_stamp(view) for view in views]
     truth_at = {messages.read_stamp(truth): truth for truth in truths}
     moments = [
-        _moment(decision, view_at[stamp], truth_at[stamp])
+        _moment(decision, views[seen - 1], truth_at[stamp])
         for decision in decisions
-        if (stamp := messages.read_stamp(decision.candidates)) in view_at and stamp in truth_at
+        if (stamp := messages.read_stamp(decision.candidates)) in truth_at
+        and (seen := bisect_right(view_stamps, stamp))
     ]
     return Errand(run, moments)
 
