@@ -11,7 +11,6 @@ from nav_msgs.msg import Path
 from pydantic import Field
 from rclpy.action import ActionServer, CancelResponse
 from rclpy.action.server import ServerGoalHandle
-from rclpy.task import Future
 from sensor_msgs.msg import Image
 from tanav_msgs.action import NavigateToImage
 from tanav_msgs.msg import Scores
@@ -54,7 +53,6 @@ class _Goal:
 
     handle: ServerGoalHandle
     request: Request
-    ended: Future
     asked: float = -math.inf
     navigator: Navigator | None = None
     plan: Message | None = None
@@ -83,7 +81,8 @@ class NavigatorNode(StackNode):
             self,
             NavigateToImage,
             ACTION,
-            self._execute,
+            execute_callback=None,
+            handle_accepted_callback=self._begin,
             cancel_callback=lambda _: CancelResponse.ACCEPT,
         )
 
@@ -92,19 +91,24 @@ class NavigatorNode(StackNode):
         super().close()
         self._end(Outcome(ErrorCode.NOT_READY, "The navigator was shut down."))
 
-    async def _execute(self, handle: ServerGoalHandle) -> Message:
+    def _begin(self, handle: ServerGoalHandle) -> None:
+        handle.execute()
         try:
             self._robot.require_laser()
         except InputError as error:
-            return self._result(handle, Outcome(ErrorCode.NOT_READY, str(error)), 0.0)
+            self._report(handle, Outcome(ErrorCode.NOT_READY, str(error)), 0.0)
+            return
         request = read_request(handle.request, self._settings.model)
         if isinstance(request, Outcome):
-            return self._result(handle, request, 0.0)
+            self._report(handle, request, 0.0)
+            return
         self._end(Outcome(ErrorCode.PREEMPTED, "A newer goal took this one's place."))
-        goal = self._goal = _Goal(handle, request, Future(executor=self.executor))
+        goal = self._goal = _Goal(handle, request)
         self._supervise(goal)
-        outcome = await goal.ended
-        return self._result(handle, outcome, goal.navigator.elapsed if goal.navigator else 0.0)
+
+    def _report(self, handle: ServerGoalHandle, outcome: Outcome, seconds: float) -> None:
+        """The execute callback runs only now: one that awaited the end would keep a core busy."""
+        self._server.notify_execute(handle, lambda _: self._result(handle, outcome, seconds))
 
     def _result(self, handle: ServerGoalHandle, outcome: Outcome, seconds: float) -> Message:
         if outcome.code is ErrorCode.NONE:
@@ -189,14 +193,14 @@ class NavigatorNode(StackNode):
         self._on_heartbeat()
 
     def _end(self, outcome: Outcome) -> None:
-        """Stop the robot and the scorer, and let `_execute` report."""
+        """Stop the robot and the scorer, and report."""
         goal, self._goal = self._goal, None
         if goal is None:
             return
         self._plans.publish(write_plan(Plan.stand(self.now())))
         if self._scorer.service_is_ready():
             self._scorer.call_async(SetGoal.Request())
-        goal.ended.set_result(outcome)
+        self._report(goal.handle, outcome, goal.navigator.elapsed if goal.navigator else 0.0)
 
 
 def main() -> None:
