@@ -10,9 +10,8 @@ from typing import Annotated, Any
 import typer
 
 from tanav_bringup.cli.options import JsonFile, WorldName, check_json, progress_bars, write_json
-from tanav_bringup.environment.gazebo import provide_gazebo
+from tanav_bringup.environment.gazebo import has_gazebo, provide_gazebo
 from tanav_bringup.resources import SHIPPED_MODEL
-from tanav_core.errors import InputError
 
 _THREAD_COUNTS = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "NUMBA_NUM_THREADS")
 
@@ -38,7 +37,11 @@ def run_benchmarks(
     Both sides get one core.
     """
     check_json(json_file)
-    rendering = only is not Benchmark.DECISION and _can_render(required=only is not None)
+    if only is Benchmark.RENDER:
+        provide_gazebo()
+    rendering = only is not Benchmark.DECISION and has_gazebo()
+    if only is None and not rendering:
+        print("Rendering is not timed; `--only render` sets Gazebo up.", file=sys.stderr)
     _keep_to_one_core()
     result: dict[str, Any] = {"ratios": {}, "milliseconds": {}}
     if only is not Benchmark.RENDER:
@@ -46,17 +49,6 @@ def run_benchmarks(
     if rendering:
         _time_rendering(world, result)
     write_json(json_file, result)
-
-
-def _can_render(required: bool) -> bool:
-    try:
-        provide_gazebo()
-    except InputError as error:
-        if required:
-            raise
-        print(f"Rendering is not timed. {error}", file=sys.stderr)
-        return False
-    return True
 
 
 def _time_rendering(world: str, result: dict[str, Any]) -> None:
