@@ -9,7 +9,6 @@ from dataclasses import dataclass
 
 from nav_msgs.msg import Path
 from pydantic import Field
-from rclpy.action import ActionServer, CancelResponse
 from rclpy.action.server import ServerGoalHandle
 from sensor_msgs.msg import Image
 from tanav_msgs.action import NavigateToImage
@@ -26,6 +25,7 @@ from tanav_description import load_robot
 from tanav_nodes.convert.goals import ACTION, Request, read_request, write_duration
 from tanav_nodes.convert.paths import read_candidates, read_scores, write_plan
 from tanav_nodes.support import qos
+from tanav_nodes.support.goal_server import GoalServer
 from tanav_nodes.support.node import StackNode
 from tanav_nodes.support.parameters import RobotParameters, declare
 from tanav_nodes.support.roll_call import ABSENCE, RollCall
@@ -77,14 +77,7 @@ class NavigatorNode(StackNode):
         self._scorer = self.create_client(SetGoal, "set_goal")
         self.listen(Scores, "scores", self._on_scores, qos.NEWEST)
         self.every(_HEARTBEAT, self._on_heartbeat)
-        self._server = ActionServer(
-            self,
-            NavigateToImage,
-            ACTION,
-            execute_callback=None,
-            handle_accepted_callback=self._begin,
-            cancel_callback=lambda _: CancelResponse.ACCEPT,
-        )
+        self._server = GoalServer(self, NavigateToImage, ACTION, self._begin)
 
     def close(self) -> None:
         """End the goal."""
@@ -92,7 +85,6 @@ class NavigatorNode(StackNode):
         self._end(Outcome(ErrorCode.NOT_READY, "The navigator was shut down."))
 
     def _begin(self, handle: ServerGoalHandle) -> None:
-        handle.execute()
         try:
             self._robot.require_laser()
         except InputError as error:
@@ -107,8 +99,7 @@ class NavigatorNode(StackNode):
         self._supervise(goal)
 
     def _report(self, handle: ServerGoalHandle, outcome: Outcome, seconds: float) -> None:
-        """The execute callback runs only now: one that awaited the end would keep a core busy."""
-        self._server.notify_execute(handle, lambda _: self._result(handle, outcome, seconds))
+        self._server.finish(handle, lambda _: self._result(handle, outcome, seconds))
 
     def _result(self, handle: ServerGoalHandle, outcome: Outcome, seconds: float) -> Message:
         if outcome.code is ErrorCode.NONE:

@@ -1,0 +1,34 @@
+"""An action server for goals that are driven by callbacks."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from rclpy.action import ActionServer, CancelResponse
+from rclpy.action.server import ServerGoalHandle
+
+from tanav_core.messages import Message
+from tanav_nodes.support.node import StackNode
+
+_Ending = Callable[[ServerGoalHandle], Message]
+
+
+class GoalServer(ActionServer):  # type: ignore[misc]
+    """Calls `begin` for each goal, which then counts as executing until `finish`.
+
+    An execute callback that awaited the goal's end would be polled, and keep a core busy.
+    """
+
+    def __init__(
+        self, node: StackNode, action: type, name: str, begin: Callable[[ServerGoalHandle], None]
+    ) -> None:
+        super().__init__(node, action, name, begin, cancel_callback=lambda _: CancelResponse.ACCEPT)
+        self._begin = begin
+
+    def notify_execute(self, goal_handle: ServerGoalHandle, execute_callback: object) -> None:
+        """Called by rclpy once a goal is executing."""
+        self._begin(goal_handle)
+
+    def finish(self, handle: ServerGoalHandle, ending: _Ending) -> None:
+        """Have `ending` set the goal's last state and give its result."""
+        super().notify_execute(handle, ending)
