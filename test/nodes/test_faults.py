@@ -48,6 +48,13 @@ def robot(running):
     running.tamper.clear()
 
 
+@pytest.fixture
+def doomed(start_robot):
+    """A robot of its own: Fast DDS can stall the other nodes for a while after one is killed."""
+    with start_robot() as robot:
+        yield robot
+
+
 def seconds_until_told_to_stop(robot, mishap):
     robot.pass_time(0.1)
     began = robot.truths[-1].stamp
@@ -105,7 +112,8 @@ def test_a_goal_carries_on_when_the_simulator_starts_again(robot, far_picture):
     assert robot.client.cancel(goal).code is ErrorCode.CANCELLED
 
 
-def test_the_base_is_stopped_within_half_a_second_of_the_followers_death(robot, far_picture):
+def test_the_base_is_stopped_within_half_a_second_of_the_followers_death(doomed, far_picture):
+    robot = doomed
     goal = robot.set_off(far_picture)
     assert seconds_until_told_to_stop(robot, robot.nodes.running["path_follower"].kill) <= 0.5
     result = robot.result(goal)
@@ -116,13 +124,15 @@ def test_the_base_is_stopped_within_half_a_second_of_the_followers_death(robot, 
     robot.until(lambda: "is back" in robot.nodes.log("navigator"))
 
 
-def test_the_base_is_stopped_within_half_a_second_of_the_navigators_death(robot, far_picture):
+def test_the_base_is_stopped_within_half_a_second_of_the_navigators_death(doomed, far_picture):
+    robot = doomed
     robot.set_off(far_picture)
     assert seconds_until_told_to_stop(robot, robot.nodes.running["navigator"].kill) <= 0.5
     robot.assert_at_rest()
 
 
-def test_the_base_brakes_within_half_a_second_of_the_guards_death(robot, hsr):
+def test_the_base_brakes_within_half_a_second_of_the_guards_death(doomed, hsr):
+    robot = doomed
     turn = messages.fill_twist(geometry.Twist(), Twist(omega=hsr.drive.max_turn_rate))
     publisher = robot.client.node.create_publisher(geometry.Twist, "cmd_vel_nav", qos.NEWEST)
     robot.client.node.every(0.1, lambda: publisher.publish(turn))
