@@ -136,7 +136,7 @@ def test_the_base_brakes_within_half_a_second_of_the_guards_death(doomed, hsr):
     turn = messages.fill_twist(geometry.Twist(), Twist(omega=hsr.drive.max_turn_rate))
     publisher = robot.client.node.create_publisher(geometry.Twist, "cmd_vel_nav", qos.NEWEST)
     robot.client.node.every(0.1, lambda: publisher.publish(turn))
-    robot.until(lambda: robot.truths[-1].twist.omega > 0.4)
+    robot.until(lambda: robot.truths and robot.truths[-1].twist.omega > 0.4)
     robot.nodes.running["guard"].kill()
     robot.pass_time(0.6 + hsr.drive.max_turn_rate / hsr.drive.max_turn_acceleration)
     assert robot.truths[-1].twist.omega == pytest.approx(0, abs=1e-9)
