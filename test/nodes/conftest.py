@@ -80,6 +80,13 @@ class Robot:
     def result(self, goal):
         return self.client.result(goal, PATIENCE)
 
+    def seconds_until_told_to_stop(self, mishap):
+        self.pass_time(0.1)
+        began = self.truths[-1].stamp
+        mishap()
+        self.until(lambda: not any(self.commands[-1]))
+        return round(self.truths[-1].stamp - began, 3)
+
     def assert_at_rest(self):
         self.until(lambda: not any(self.commands[-1]))
         count = len(self.commands)

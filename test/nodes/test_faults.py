@@ -1,12 +1,10 @@
 """One robot in real time, whose sensors reach it through the test and can be cut off."""
 
 import pytest
-from geometry_msgs import msg as geometry
 from nav_msgs.msg import Odometry
 from sensor_msgs.msg import CameraInfo, Image, LaserScan
 
 from tanav_core import messages
-from tanav_core.geometry import Twist
 from tanav_core.navigator import ErrorCode
 from tanav_nodes.support import qos
 
@@ -48,28 +46,13 @@ def robot(running):
     running.tamper.clear()
 
 
-@pytest.fixture
-def doomed(start_robot):
-    """A robot of its own: Fast DDS can stall the other nodes for a while after one is killed."""
-    with start_robot() as robot:
-        yield robot
-
-
-def seconds_until_told_to_stop(robot, mishap):
-    robot.pass_time(0.1)
-    began = robot.truths[-1].stamp
-    mishap()
-    robot.until(lambda: not any(robot.commands[-1]))
-    return round(robot.truths[-1].stamp - began, 3)
-
-
 @pytest.mark.parametrize(
     ("topic", "sensor"),
     [("scan", "laser"), ("odom", "Odometry"), ("depth/image_raw", "depth camera")],
 )
 def test_a_silent_sensor_stops_the_robot_and_is_named(robot, far_picture, topic, sensor):
     goal = robot.set_off(far_picture)
-    delay = seconds_until_told_to_stop(robot, lambda: robot.tamper.update({topic: lambda _: None}))
+    delay = robot.seconds_until_told_to_stop(lambda: robot.tamper.update({topic: lambda _: None}))
     result = robot.result(goal)
     assert delay <= 0.8
     assert result.code is ErrorCode.SENSOR_FAULT
@@ -110,33 +93,3 @@ def test_a_goal_carries_on_when_the_simulator_starts_again(robot, far_picture):
     assert not any(robot.commands[-1])
     robot.until_driving()
     assert robot.client.cancel(goal).code is ErrorCode.CANCELLED
-
-
-def test_the_base_is_stopped_within_half_a_second_of_the_followers_death(doomed, far_picture):
-    robot = doomed
-    goal = robot.set_off(far_picture)
-    assert seconds_until_told_to_stop(robot, robot.nodes.running["path_follower"].kill) <= 0.5
-    result = robot.result(goal)
-    assert result.code is ErrorCode.NOT_READY
-    assert "path_follower" in result.message
-    robot.assert_at_rest()
-    robot.restart("path_follower")
-    robot.until(lambda: "is back" in robot.nodes.log("navigator"))
-
-
-def test_the_base_is_stopped_within_half_a_second_of_the_navigators_death(doomed, far_picture):
-    robot = doomed
-    robot.set_off(far_picture)
-    assert seconds_until_told_to_stop(robot, robot.nodes.running["navigator"].kill) <= 0.5
-    robot.assert_at_rest()
-
-
-def test_the_base_brakes_within_half_a_second_of_the_guards_death(doomed, hsr):
-    robot = doomed
-    turn = messages.fill_twist(geometry.Twist(), Twist(omega=hsr.drive.max_turn_rate))
-    publisher = robot.client.node.create_publisher(geometry.Twist, "cmd_vel_nav", qos.NEWEST)
-    robot.client.node.every(0.1, lambda: publisher.publish(turn))
-    robot.until(lambda: robot.truths and robot.truths[-1].twist.omega > 0.4)
-    robot.nodes.running["guard"].kill()
-    robot.pass_time(0.6 + hsr.drive.max_turn_rate / hsr.drive.max_turn_acceleration)
-    assert robot.truths[-1].twist.omega == pytest.approx(0, abs=1e-9)
