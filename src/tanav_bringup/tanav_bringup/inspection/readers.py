@@ -5,8 +5,6 @@ from __future__ import annotations
 import json
 from pathlib import Path
 
-import numpy as np
-
 from tanav_bringup.inspection.report import Report
 from tanav_core.bags.drive import Drive, read_drive
 from tanav_core.bags.reader import summarise_bag
@@ -16,7 +14,7 @@ from tanav_core.maps import load_map
 from tanav_core.model_folder import describe_camera, read_manifest, read_weights
 from tanav_core.saved_places import SavedPlaces
 from tanav_core.scoring.registry import load_scorer
-from tanav_core.scoring.ta.examples import LEAST_DISTANCE
+from tanav_core.scoring.ta.examples import LEAST_DISTANCE, distance_driven
 from tanav_description import load_robot
 from tanav_sim.floor import Floor
 from tanav_sim.world import load_world
@@ -43,7 +41,7 @@ def bag(path: Path) -> Report:
 
 def _add_drive(report: Report, drive: Drive) -> None:
     frames, localised = len(drive.stamps), drive.poses is not None
-    metres = float(np.hypot(*np.diff(drive.odometry[:, :2], axis=0).T).sum())
+    metres = float(distance_driven(drive)[-1])
     report.lines += [
         f"{frames} usable frames on {drive.topic}, from {describe_camera(drive.camera)}",
         f"{metres:.1f} m driven, by odometry",
