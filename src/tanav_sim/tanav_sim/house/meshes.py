@@ -122,11 +122,14 @@ def _lines(line: str, rows: Floats | Ints) -> str:
 
 
 def mtl_text(parts: list[Part], names: Mapping[Material, str]) -> str:
-    """The MTL file for `parts`; a patterned material's texture is its name with `.png`."""
+    """The MTL file for `parts`; a patterned material's texture is its name with `.png`.
+
+    Plain colours are written as linear light, which is how both simulators take them.
+    """
     text = []
     for material in dict.fromkeys(part.material for part in parts):
         colour = (255, 255, 255) if material.pattern else material.colours[0]
-        rgb = " ".join(f"{channel / 255:.3f}" for channel in colour)
+        rgb = " ".join(f"{(channel / 255) ** 2.2:.4f}" for channel in colour)
         text.append(f"newmtl {names[material]}\nKa {rgb}\nKd {rgb}\nKs 0 0 0\n")
         if material.pattern:
             text.append(f"map_Kd {names[material]}.png\n")

@@ -12,7 +12,7 @@ from tanav_core.robot import Camera, Laser
 from tanav_sim.render.embree import Scene
 from tanav_sim.render.rays import Rays, depth_rays, laser_rays, picture_rays
 from tanav_sim.render.shading import pack_lights, shade
-from tanav_sim.render.surfaces import pack_surfaces
+from tanav_sim.render.surfaces import encode, pack_surfaces
 from tanav_sim.world.scene import World, all_triangles
 
 
@@ -27,7 +27,8 @@ class Renderer:
         self._surfaces = pack_surfaces(world.visuals)
         self._lights = pack_lights(world.lights)
         self._ambient = np.array(world.ambient, np.float32)
-        self._background = np.round(np.clip(world.background, 0, 1) * 255).astype(np.uint8)
+        sky = encode(np.clip(world.background, 0, 1, dtype=np.float32))
+        self._background = np.round(sky * 255).astype(np.uint8)
 
     def picture(self, camera: Camera, pose: Floats) -> Bytes:
         """The (h, w, 3) RGB picture from the camera's body frame, x forward and z up."""

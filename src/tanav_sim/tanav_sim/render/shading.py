@@ -1,4 +1,8 @@
-"""Diffuse lighting without shadows, so a spot has one colour from wherever it is seen."""
+"""Diffuse lighting without shadows, so a spot has one colour from wherever it is seen.
+
+The terms are those of Gazebo's Ogre 2 engine, so that a world looks the same in both simulators.
+Lights and plain colours are linear; textures and pictures are sRGB.
+"""
 
 from __future__ import annotations
 
@@ -10,29 +14,36 @@ from numpy.typing import NDArray
 
 from tanav_core.geometry import Bytes, Ints
 from tanav_sim.render.embree import DIRECTION, DISTANCE, NORMAL, ORIGIN, PACKET, TRIANGLE, U, V
-from tanav_sim.render.surfaces import Surfaces, sample
+from tanav_sim.render.surfaces import Surfaces, encode, sample
 from tanav_sim.world.scene import Light
 
 Singles = NDArray[np.float32]
 _f = np.float32
 _SUN_DISTANCE = 1e4
+_CONSTANT_FADING = 0.5
+"""Ogre 2 puts this in the place of every light's own constant attenuation."""
+_DIFFUSED = 1 / 1.51
+"""The share of direct light that a rough surface scatters."""
+_AMBIENT = 1 / math.pi
 _BATCH = 16
 _POINT, _FACING, _LIGHT, _FOOTPRINT = 0, 3, 6, 9
 
 
 def pack_lights(lights: list[Light]) -> Singles:
-    """(n, 14): position, colour, attenuation, reach, axis and the cosine of half the cone."""
+    """(n, 13): position, colour, two attenuations, reach, axis and the cosine of half the cone."""
     rows = []
     for light in lights:
         axis = light.pose[:3, :3] @ light.direction
         axis /= max(float(np.linalg.norm(axis)), 1e-9)
+        colour = np.multiply(light.colour, _DIFFUSED)
         if light.distant:
-            rows.append([*(-axis * _SUN_DISTANCE), *light.colour, 1, 0, 0, 1e9, *axis, -2])
+            unfaded = colour * _CONSTANT_FADING
+            rows.append([*(-axis * _SUN_DISTANCE), *unfaded, 0, 0, 1e9, *axis, -2])
         else:
             cone = math.cos(light.cone / 2) if light.cone < math.tau else -2
             position = light.pose[:3, 3]
-            rows.append([*position, *light.colour, *light.attenuation, light.reach, *axis, cone])
-    return np.array(rows, np.float32).reshape(-1, 14)
+            rows.append([*position, *colour, *light.attenuation[1:], light.reach, *axis, cone])
+    return np.array(rows, np.float32).reshape(-1, 13)
 
 
 @njit(cache=True, nogil=True)
@@ -80,23 +91,23 @@ def _locate(hits: Singles, pixel_angle: np.float32, work: Singles) -> None:
 
 @njit(cache=True, fastmath=True, error_model="numpy")
 def _illuminate(lights: Singles, ambient: Singles, work: Singles) -> None:
-    """Sum the light at each point and compress it, as a camera's exposure and gamma do."""
+    """Sum the light at each point, and encode it as a factor on sRGB values."""
     x, y, z = work[_POINT], work[_POINT + 1], work[_POINT + 2]
     nx, ny, nz = work[_FACING], work[_FACING + 1], work[_FACING + 2]
     share = np.empty(len(x), np.float32)
     for channel in range(3):
-        total, level = work[_LIGHT + channel], ambient[channel]
-        for j in range(len(x)):
-            total[j] = level * (_f(1) + _f(0.15) * nx[j] + _f(0.05) * ny[j] + _f(0.2) * nz[j])
+        work[_LIGHT + channel] = ambient[channel] * _f(_AMBIENT)
     for light in lights:
-        lx, ly, lz, _, _, _, constant, linear, quadratic, reach, ax, ay, az, cone = light
+        lx, ly, lz, _, _, _, linear, quadratic, reach, ax, ay, az, cone = light
+        edge = _f(1) / min(max(_f(1) - cone, _f(1e-6)), _f(1))
         for j in range(len(x)):
             dx, dy, dz = lx - x[j], ly - y[j], lz - z[j]
             distance = np.sqrt(dx * dx + dy * dy + dz * dz + _f(1e-6))
-            lit = (distance < reach) & (-(dx * ax + dy * ay + dz * az) > cone * distance)
-            facing = max(dx * nx[j] + dy * ny[j] + dz * nz[j], _f(0)) if lit else _f(0)
-            fading = max(constant + distance * (linear + distance * quadratic), _f(0.01))
-            share[j] = facing / (distance * fading)
+            inside = (-(dx * ax + dy * ay + dz * az) / distance - cone) * edge
+            lit = min(max(inside, _f(0)), _f(1)) * max(_f(1) - distance / reach, _f(0))
+            facing = max(dx * nx[j] + dy * ny[j] + dz * nz[j], _f(0))
+            fading = _f(_CONSTANT_FADING) + distance * abs(linear + distance * quadratic)
+            share[j] = lit * facing / (distance * fading)
         for channel in range(3):
             total, level = work[_LIGHT + channel], light[3 + channel]
             for j in range(len(x)):
@@ -104,7 +115,7 @@ def _illuminate(lights: Singles, ambient: Singles, work: Singles) -> None:
     for channel in range(3):
         total = work[_LIGHT + channel]
         for j in range(len(x)):
-            total[j] = np.sqrt(max(total[j], _f(0)) / (_f(0.55) + _f(0.85) * total[j]))
+            total[j] = encode(total[j])
 
 
 @njit(cache=True, fastmath=True, error_model="numpy")
@@ -135,5 +146,8 @@ def _paint(
             texel = sample(texels, pyramids[shape, 0], level, u, v)
             for channel, shift in enumerate((0, 32, 16)):
                 gain = colours[shape, channel] * work[_LIGHT + channel, j]
-                value = _f((texel >> shift) & 255) * (gain + colours[shape, 3 + channel])
+                glow = colours[shape, 3 + channel]
+                if glow > 0:
+                    gain = np.sqrt(gain * gain + glow * glow)
+                value = _f((texel >> shift) & 255) * gain
                 picture[pixel, channel] = np.uint8(min(value, _f(255)))

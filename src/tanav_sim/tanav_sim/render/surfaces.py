@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import cv2
 import numpy as np
@@ -17,6 +17,7 @@ MAX_LEVEL = 11
 """Textures are resampled to squares of at most 2**MAX_LEVEL texels a side."""
 _BLANK = np.full((1, 1, 3), 255, np.uint8)
 _LANES = 0x00FF00FF00FF00FF
+_Light = TypeVar("_Light", np.float32, NDArray[np.float32])
 
 
 class Surfaces(NamedTuple):
@@ -44,10 +45,17 @@ def pack_surfaces(shapes: list[Shape]) -> Surfaces:
     materials = [shape.material for shape in shapes]
     return Surfaces(
         np.concatenate([np.empty((0, 8), np.float32), *rows]),
-        np.array([m.colour + m.glow for m in materials], np.float32).reshape(-1, 6),
+        encode(np.array([m.colour + m.glow for m in materials], np.float32).reshape(-1, 6)),
         np.array([placed[id(m.texture)] for m in materials], np.int64).reshape(-1, 2),
         np.concatenate(texels),
     )
+
+
+@njit(cache=True, inline="always")
+def encode(linear: _Light) -> _Light:
+    """Linear light as sRGB, within 0.02 above the darkest twentieth. It is cheaper than a power."""
+    root = np.sqrt(np.maximum(linear, np.float32(0)))
+    return np.float32(0.82) * root + np.float32(0.18) * np.sqrt(root)  # type: ignore[no-any-return]
 
 
 def _finest_level(texture: Bytes) -> int:

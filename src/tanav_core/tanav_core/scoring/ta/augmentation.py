@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 
+import cv2
 import numpy as np
 from numba import njit
 
@@ -12,6 +13,9 @@ from tanav_core.images import resize
 from tanav_core.scoring.ta.recogniser import HEIGHT, WIDTH
 
 _AZIMUTHS = np.arange(WIDTH) * math.tau / WIDTH
+_KNOTS, _BEND = 9, 0.2
+"""Each shade changes a little by itself: other light may make the sky brighter than the walls."""
+_BETWEEN_KNOTS = np.maximum(1 - abs(np.linspace(0, _KNOTS - 1, 256) - np.c_[:_KNOTS]), 0)
 
 
 def vary(pictures: Bytes, rng: np.random.Generator) -> tuple[Bytes, Floats]:
@@ -21,10 +25,13 @@ def vary(pictures: Bytes, rng: np.random.Generator) -> tuple[Bytes, Floats]:
     strength = rng.random((count, 1, 1))
     gamma = np.exp(strength * rng.normal(0, 0.25, (count, 1, 1)))
     tint = strength * (rng.normal(0, 0.25, (count, 1, 1)) + rng.normal(0, 0.05, (count, 3, 1)))
-    curves = 255 * np.exp(tint) * np.linspace(0, 1, 256) ** gamma
+    bends = strength * rng.normal(0, _BEND, (count, 1, _KNOTS)) @ _BETWEEN_KNOTS
+    curves = 255 * np.exp(tint + bends) * np.linspace(0, 1, 256) ** gamma
     waves = np.sin(_AZIMUTHS * rng.integers(1, 4, (count, 1)) + rng.uniform(0, 7, (count, 1)))
     shading = 1 + 0.25 * strength[:, 0] * waves
     varied = _repaint(pictures, rolls, curves.astype(np.float32), shading.astype(np.float32))
+    for picture in varied[::2]:
+        picture[:] = cv2.GaussianBlur(picture, (3, 1), rng.uniform(0.3, 0.7))
     for picture in varied[: count // 3]:
         top, left, width = rng.integers((0, 0, 3), (HEIGHT // 2, WIDTH, WIDTH // 6))
         picture[top:, left : left + width] = rng.integers(256, size=3)
