@@ -65,17 +65,16 @@ def test_only_a_holonomic_base_moves_sideways_and_all_stop_when_commands_do(stag
 def test_scans_and_pictures_agree(stages):
     real, fast = stages
     robot, rng = real.robot, np.random.default_rng(0)
-    scans, likenesses = [], []
+    scans, levels = [], []
     for pose in (draw_pose(real.floor, rng) for _ in range(4)):
         pictures = [stage.picture(pose) / 1.0 for stage in stages]
-        hues = [picture / (picture.sum(axis=2, keepdims=True) + 1) for picture in pictures]
-        likenesses.append(np.corrcoef(hues[0].ravel(), hues[1].ravel())[0, 1])
+        levels.append(np.abs(pictures[0] - pictures[1]).mean())
         if laser := robot.laser:
             exact = fast.renderer.ranges(laser, pose.matrix() @ laser.mount.matrix())
             scans.append(np.median(np.abs(real.ranges() - exact)))
-    print(f"scans {max(scans, default=0):.4f} m apart, hues correlated by {min(likenesses):.3f}")
+    print(f"scans {max(scans, default=0):.4f} m apart, pictures {max(levels):.1f} levels")
     assert max(scans, default=0) < 0.02
-    assert min(likenesses) > 0.9
+    assert max(levels) < 10
 
 
 def test_a_wall_stops_the_robot_and_counts_once(stages):

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from tanav_bringup.environment.gazebo import has_gazebo
 from tanav_bringup.stack.description import describe
 from tanav_core.navigator import ErrorCode
 from tanav_nodes.client import Client
@@ -19,7 +20,7 @@ if not (shutil.which("ros2") and shutil.which("tanav_composed")):
     pytest.skip("needs ros2 and a sourced colcon build of tanav", allow_module_level=True)
 
 PATIENCE = 120.0
-LAUNCH = ["ros2", "launch", "tanav_bringup", "sim.launch.py", "sim:=fast"]
+LAUNCH = ["ros2", "launch", "tanav_bringup", "sim.launch.py"]
 
 
 def started(log):
@@ -31,12 +32,12 @@ def started(log):
 @pytest.fixture
 def launch(tmp_path):
     @contextmanager
-    def run(*arguments):
+    def run(*arguments, sim=("sim:=fast",)):
         log = tmp_path / "launch.log"
         environment = os.environ | {"ROS_LOG_DIR": str(tmp_path), "PYTHONUNBUFFERED": "1"}
         with log.open("w") as output:
             process = subprocess.Popen(
-                [*LAUNCH, *arguments],
+                [*LAUNCH, *sim, *arguments],
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
@@ -53,14 +54,15 @@ def launch(tmp_path):
     return run
 
 
-def test_each_node_is_a_process_and_the_ros2_command_reaches_a_place(launch):
+def test_with_no_arguments_each_node_is_a_process_and_the_ros2_command_reaches_a_place(launch):
     goal = "/navigate_to_image", "tanav_msgs/action/NavigateToImage", "{place: kitchen}"
-    with launch("real_time_factor:=0") as (_, log):
+    with launch(sim=()) as (_, log):
         answer = subprocess.check_output(
             ["ros2", "action", "send_goal", *goal], text=True, timeout=3 * PATIENCE
         )
     assert "SUCCEEDED" in answer, answer
-    assert sorted(name for name, _ in started(log)) == sorted(node.name for node in describe({}))
+    nodes = describe({"sim": "gazebo" if has_gazebo() else "fast"})
+    assert sorted(name for name, _ in started(log)) == sorted(node.name for node in nodes)
 
 
 def test_composition_runs_one_process_in_a_namespace(launch, room):

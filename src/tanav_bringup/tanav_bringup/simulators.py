@@ -38,8 +38,7 @@ class Sim(str, Enum):
                 stage: Stage = cleanup.enter_context(gazebo)
             else:
                 stage = Stage(world, robot)
-            for note in stage.world.notes:
-                print(note, file=sys.stderr)
+            show_notes(stage)
             yield stage
 
     @property
@@ -49,3 +48,9 @@ class Sim(str, Enum):
         from tanav_sim.simulator import Simulator
 
         return GazeboSimulator if self is Sim.GAZEBO else Simulator
+
+
+def show_notes(stage: Stage) -> None:
+    """Tell the user what the stage's world lacks."""
+    for note in stage.world.notes:
+        print(note, file=sys.stderr)

@@ -1,7 +1,6 @@
 """`tanav eval`."""
 
 import os
-import sys
 import time
 from collections.abc import Iterator
 from dataclasses import asdict
@@ -23,7 +22,8 @@ from tanav_bringup.cli.options import (
     write_json,
 )
 from tanav_bringup.environment import enter_ros, isolate
-from tanav_bringup.simulators import Sim
+from tanav_bringup.environment.steps import digest
+from tanav_bringup.simulators import Sim, show_notes
 from tanav_core.errors import InputError
 
 if TYPE_CHECKING:
@@ -80,11 +80,13 @@ def nav(
         isolate()
     began = time.monotonic()
     from tanav_bringup.journal import Journal
+    from tanav_core.model_folder import read_manifest
     from tanav_sim.evaluation.counting import summarise
     from tanav_sim.evaluation.runner import Trial
 
     trial = Trial(world, robot, model or resources.SHIPPED_MODEL, seed, shuffle_scores)
-    journal = Journal(resume, asdict(trial) | {"sim": sim, "via": via.value})
+    weights = digest(read_manifest(trial.model).files)
+    journal = Journal(resume, asdict(trial) | {"weights": weights, "sim": sim, "via": via.value})
     indices = range(len(journal.results), episodes)
     if (sim, via) == (Sim.FAST, Via.LOCKSTEP):
         coming = _in_parallel(trial, indices, workers or min(len(os.sched_getaffinity(0)), 8))
@@ -107,8 +109,7 @@ def _in_parallel(trial: "Trial", indices: range, workers: int) -> Iterator["Resu
     from tanav_sim.evaluation.runner import prepare, run_episodes
 
     stage, _ = prepare(trial.world, trial.robot, trial.model)
-    for note in stage.world.notes:
-        print(note, file=sys.stderr)
+    show_notes(stage)
     return run_episodes(trial, indices.stop, workers, indices.start)
 
 
