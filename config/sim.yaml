@@ -9,7 +9,7 @@ arguments:
   loose: {description: "Models that can be pushed and carried in Gazebo, as NAME,NAME."}
   model: {description: A model's folder. One is shipped for the hsr in house.}
   record: {description: The folder of a new bag to record.}
-  localise: {description: "Publish map to odom, which training needs. Recording turns it on."}
+  localise: {description: "Have the simulator publish map to odom, as AMCL would."}
   start: {description: "X,Y,YAW at which the robot starts."}
   seed: {description: Seeds the simulator's noise and the path sampler.}
   real_time_factor: {description: Simulated seconds per second; 0 drives as fast as the nodes answer.}
@@ -51,8 +51,11 @@ nodes:
   path_scorer:
     only_with: laser
     parameters: {robot: robot, model: model}
+  explorer:
+    only_with: laser
+    parameters: {robot: robot, seed: seed}
   navigator:
-    parameters: {robot: robot, model: model}
+    parameters: {robot: robot, model: model, user_folder: user_folder}
   path_follower:
     only_with: laser
     parameters: {robot: robot, enable_stamped_cmd_vel: enable_stamped_cmd_vel}

@@ -9,6 +9,12 @@ from tanav_sim.stage import Stage
 ROOT = Path(__file__).parents[1]
 
 
+@pytest.fixture(autouse=True)
+def own_user_data(tmp_path_factory, monkeypatch):
+    """Places that the user has added to the shipped model are neither read nor changed."""
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))
+
+
 @pytest.fixture(scope="session")
 def test_data():
     folder = Path(os.environ.get("TANAV_TEST_DATA", ROOT.parent / "shared" / "data"))

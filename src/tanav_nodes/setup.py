@@ -6,6 +6,7 @@ NAME = "tanav_nodes"
 NODES = (
     "camera",
     "display",
+    "explorer",
     "guard",
     "local_mapper",
     "navigator",

@@ -26,7 +26,7 @@ def every_node():
 
 def test_only_house_comes_with_a_model():
     assert parameters()["path_scorer"]["model"] == str(resources.SHIPPED_MODEL)
-    assert parameters(model="mine")["path_scorer"]["model"] == "mine"
+    assert parameters(model="mine")["path_scorer"]["model"] == str(Path.cwd() / "mine")
     assert "model" not in parameters(world="house:3")["path_scorer"]
     assert "model" not in parameters(robot="tracked")["path_scorer"]
 
@@ -38,9 +38,8 @@ def test_a_robot_without_a_laser_runs_no_node_that_needs_one():
 
 def test_the_recorder_and_the_localiser_run_only_when_asked(tmp_path):
     assert "recorder" not in parameters()
-    assert "localise" not in parameters()["simulator"]
+    assert "localise" not in parameters(record=tmp_path)["simulator"]
     assert parameters(record=tmp_path)["recorder"]["bag"] == str(tmp_path)
-    assert parameters(record=tmp_path)["simulator"]["localise"] == "true"
 
 
 def test_every_node_is_an_executable_and_has_the_parameters_it_is_given(every_node):

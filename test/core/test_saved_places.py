@@ -1,13 +1,15 @@
 import json
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from tanav_bringup.cli.place import rooms
+from tanav_bringup.cli.place import add, list_places, remove, rooms
 from tanav_bringup.inspection import examine
-from tanav_bringup.resources import SHIPPED_MODEL
+from tanav_bringup.resources import SHIPPED_MODEL, user_folder
+from tanav_core import images
 from tanav_core.errors import InputError
 from tanav_core.saved_places import SavedPlaces
 from tanav_core.scoring.registry import load_scorer
@@ -54,6 +56,43 @@ def test_a_damaged_index_is_refused(tmp_path, version, picture, where):
     (tmp_path / "places" / "places.json").write_text(json.dumps(index))
     with pytest.raises(InputError, match=f"damaged at .*{where}"):
         SavedPlaces(tmp_path)
+
+
+def test_a_removed_place_takes_its_picture_along_unless_another_shares_it(tmp_path):
+    places = SavedPlaces(tmp_path)
+    places.add({"Ana's desk": PICTURE, "study": PICTURE, "door": PICTURE[::-1]})
+    places.remove("ana\N{RIGHT SINGLE QUOTATION MARK}s desk")
+    places.remove("door")
+    assert_array_equal(places.picture("study"), PICTURE)
+    assert len(list(places.folder.iterdir())) == 2
+    with pytest.raises(InputError, match=r"'door'; choose from: 'study'\."):
+        places.remove("door")
+
+
+def test_places_that_are_added_at_once_are_all_kept(tmp_path):
+    with ThreadPoolExecutor(8) as pool:
+        list(pool.map(lambda n: SavedPlaces(tmp_path).add({str(n): PICTURE}), range(16)))
+    assert sorted(map(int, SavedPlaces(tmp_path).names)) == list(range(16))
+
+
+def test_changes_to_the_shipped_places_are_kept_outside_the_installation(tmp_path, capsys):
+    shipped, file = SavedPlaces(SHIPPED_MODEL), tmp_path / "picture.png"
+    before = shipped.names
+    file.write_bytes(images.encode_png(shipped.picture("kitchen")))
+    add("sink", file, SHIPPED_MODEL)
+    remove("bathroom", SHIPPED_MODEL)
+    capsys.readouterr()
+    list_places(SHIPPED_MODEL)
+    assert capsys.readouterr().out.splitlines() == [*before[1:], "sink"]
+    assert shipped.names == before
+    own = SavedPlaces(SHIPPED_MODEL, user_folder(SHIPPED_MODEL))
+    assert_array_equal(own.picture("bedroom"), shipped.picture("bedroom"))
+
+
+def test_a_picture_that_could_not_be_driven_to_is_not_saved(tmp_path):
+    (tmp_path / "noise.png").write_bytes(images.encode_png(PICTURE * 0))
+    with pytest.raises(InputError, match="Nothing was saved"):
+        add("nowhere", tmp_path / "noise.png", SHIPPED_MODEL)
 
 
 def test_the_shipped_places_are_what_the_command_makes_and_the_model_knows_them(hsr, tmp_path):

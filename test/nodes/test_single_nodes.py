@@ -18,9 +18,9 @@ from tanav_core import messages
 from tanav_core.control.guard import GuardSettings
 from tanav_core.errors import InputError
 from tanav_core.geometry import Pose, Twist
+from tanav_core.images import LONGEST_SIDE, shrink
 from tanav_core.planning.paths import Plan
 from tanav_core.sensors import Frame, Odometry
-from tanav_nodes.convert.goals import LONGEST_SIDE, shrink
 from tanav_nodes.convert.local_maps import write_local_map
 from tanav_nodes.convert.paths import read_plan, write_plan
 from tanav_nodes.support import qos, rehearsal

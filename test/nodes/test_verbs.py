@@ -10,11 +10,15 @@ from contextlib import contextmanager
 import numpy as np
 import pytest
 from PIL import Image
+from scipy.spatial import cKDTree
 
 from tanav_bringup import resources
 from tanav_bringup.cli.demo import _new_folder
 from tanav_bringup.ros_evaluation import run_episode
+from tanav_core import messages
+from tanav_core.bags import cdr
 from tanav_core.bags.drive import read_drive
+from tanav_core.bags.reader import Bag
 from tanav_core.errors import InputError
 from tanav_core.navigator import ErrorCode
 from tanav_nodes.client import Client
@@ -85,11 +89,12 @@ def test_a_robot_is_sent_away_and_back_and_the_drive_is_recorded(
     options = start, "--real-time-factor=0", "--enable-stamped-cmd-vel"
     with until_ctrl_c("sim", *options, "--record", tmp_path / "whole", cue="is ready") as sim:
         assert tanav("snapshot", home).returncode == 0
+        assert tanav("place", "add", "Ana's corner").returncode == 0
         with until_ctrl_c("record", "--out", tmp_path / "part", cue="Recording") as recorder:
             late = tanav("goto", far, "--timeout", 14, "--json", outcome)
         with until_ctrl_c("goto", far, cue="achievability") as interrupted:
             pass
-        back = tanav("goto", home)
+        back = tanav("goto", "--place", "ana's corner")
         misnamed = tanav("goto", "--place", "../kitchen")
     assert misnamed.returncode == 2
     assert "choose from: 'bathroom', 'bedroom'" in misnamed.stderr
@@ -108,6 +113,17 @@ def test_a_robot_is_sent_away_and_back_and_the_drive_is_recorded(
         told = np.hypot(*drive.commands[:-1, :2].T) @ np.diff(drive.stamps)
         assert np.hypot(*np.diff(drive.odometry[:, :2], axis=0).T).sum() == pytest.approx(told, 0.2)
         assert told > 0.3
+
+
+def test_a_robot_with_no_map_explores_until_it_has_covered_the_room(room, room_stage, tmp_path):
+    with until_ctrl_c("sim", "--world", room, "--real-time-factor=0", cue="is ready") as sim:
+        done = tanav("explore", "--out", tmp_path / "bag")
+    assert done.returncode == 0, done.stderr
+    assert "% of the floor found so far" in done.stderr
+    assert "Contact" not in sim.last_words
+    truths = (r for r in Bag(tmp_path / "bag").records() if r.topic == "/sim/ground_truth")
+    trail = [messages.read_odometry(cdr.deserialise(r.data, r.type_name)).pose[:2] for r in truths]
+    assert np.mean(cKDTree(trail).query(room_stage.floor.points())[0] < 0.6) > 0.97
 
 
 def test_a_world_without_a_model_simulates_and_refuses_goals(far_picture, tmp_path):
@@ -148,6 +164,8 @@ def test_the_other_robots_simulate_and_say_why_they_refuse_goals(far_picture, ro
         ("goto", "either a picture or --place"),
         ("goto notes.png --place kitchen", "either a picture or --place"),
         ("place rooms --model .", "is not a model"),
+        ("place list --model .", "is not a model"),
+        ("explore --timeout -1", "timeout"),
         ("snapshot notes.png", "already exists"),
         ("record --out notes.png", "already exists"),
     ],

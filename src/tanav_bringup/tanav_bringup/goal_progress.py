@@ -8,20 +8,20 @@ from contextlib import contextmanager
 
 from rich.console import Console
 
-from tanav_nodes.client import Progress
+from tanav_nodes.client import Coverage, Progress
 
 _LINE_PERIOD = 5.0
 """Seconds on the robot's clock between lines, where there is no terminal to redraw."""
 
 
 @contextmanager
-def goal_progress() -> Iterator[Callable[[Progress], None]]:
+def goal_progress() -> Iterator[Callable[[Progress | Coverage], None]]:
     """A function to pass as `on_progress`."""
     console = Console(stderr=True, highlight=False)
     printed = -math.inf
     with console.status("Waiting for the robot", refresh_per_second=4) as status:
 
-        def show(progress: Progress) -> None:
+        def show(progress: Progress | Coverage) -> None:
             nonlocal printed
             if console.is_terminal:
                 status.update(_line(progress))
@@ -32,7 +32,9 @@ def goal_progress() -> Iterator[Callable[[Progress], None]]:
         yield show
 
 
-def _line(progress: Progress) -> str:
+def _line(progress: Progress | Coverage) -> str:
+    if isinstance(progress, Coverage):
+        return f"{progress.seconds:4.0f} s   {progress.covered:.0%} of the floor found so far"
     line = f"{progress.seconds:4.0f} s   achievability {progress.achievability:.2f}"
     if math.isfinite(progress.distance_remaining):
         line += f"   about {progress.distance_remaining:.1f} m to go"

@@ -1,5 +1,6 @@
 """Where tanav's files are, whether it runs from a checkout, a colcon install or a wheel."""
 
+import os
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parent
@@ -25,3 +26,10 @@ INTERFACE_SOURCES = (_share() / "tanav_msgs").resolve()
 SHIPPED_MODEL = _PACKAGE / "models" / "house"
 SHIPPED_FOR = "house", "hsr"
 """The world that the shipped model knows, and the robot through whose camera."""
+
+
+def user_folder(model: Path) -> Path | None:
+    """Where additions to `model` go if it is the shipped one, which an upgrade replaces."""
+    if model.resolve() != SHIPPED_MODEL.resolve():
+        return None
+    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share", "tanav", "house")

@@ -42,6 +42,8 @@ _ENCODINGS: dict[str, tuple[str, int, int | None]] = {
 }
 """Per `sensor_msgs/Image` encoding: sample type, samples per pixel, and conversion to RGB."""
 
+LONGEST_SIDE = 640
+"""Pixels. A larger goal picture is shrunk before it is kept or sent on."""
 DEPTH_ENCODINGS = {"32FC1": "f4", "16UC1": "u2"}
 
 pillow_heif.register_heif_opener()
@@ -90,6 +92,13 @@ def encode_jpeg(rgb: Bytes) -> bytes:
 def encode_png(rgb: Bytes) -> bytes:
     """A PNG file's content."""
     return _encode(rgb, ".png", [])
+
+
+def shrink(picture: Bytes) -> Bytes:
+    """The picture with no side above `LONGEST_SIDE`."""
+    height, width, _ = picture.shape
+    scale = min(LONGEST_SIDE / max(height, width), 1.0)
+    return resize(picture, max(round(width * scale), 1), max(round(height * scale), 1))
 
 
 def resize(rgb: Bytes, width: int, height: int) -> Bytes:

@@ -108,6 +108,6 @@ class Navigator:
                 ErrorCode.BLOCKED,
                 f"The robot found no way towards the goal for {self._settings.patience:g} s.",
             )
-        if self.outcome or scores.arrived or scores.face is not None:
-            return Plan.stand(candidates.stamp, None if self.outcome else scores.face)
-        return candidates.plan(scores.best, int(scores.ends[scores.best]))
+        if self.outcome or (scores.arrived and scores.face is None):
+            return Plan.stand(candidates.stamp)
+        return scores.plan(candidates)

@@ -7,3 +7,4 @@ int64[] ends              # For each path, the point up to which it serves the g
 float64 remaining         # Metres still to drive; NaN if not known
 float64 face              # Stand and turn to this heading; NaN to drive
 bool arrived
+float64 covered           # The share of the floor that has been explored; NaN unless exploring

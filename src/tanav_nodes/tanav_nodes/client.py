@@ -14,16 +14,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import rclpy
+from rcl_interfaces.srv import GetParameters
 from rclpy.action import ActionClient
 from rclpy.experimental import EventsExecutor
+from rclpy.parameter import parameter_value_to_python
 from rclpy.signals import SignalHandlerOptions
-from tanav_msgs.action import NavigateToImage
+from tanav_msgs.action import Explore, NavigateToImage
 
 from tanav_core.errors import InputError
 from tanav_core.geometry import Bytes
 from tanav_core.messages import Message, like
 from tanav_core.navigator import ErrorCode
-from tanav_nodes.convert.goals import ACTION, read_duration, write_duration
+from tanav_nodes.convert.goals import EXPLORE, NAVIGATE_TO_IMAGE, read_duration, write_duration
 from tanav_nodes.support.node import StackNode
 from tanav_nodes.support.pictures import RAW, Pictures
 from tanav_nodes.support.running import ros_errors
@@ -38,6 +40,21 @@ class Progress(NamedTuple):
     achievability: float
     distance_remaining: float
     seconds: float
+
+
+class Coverage(NamedTuple):
+    """The feedback of exploring: the share driven of the floor found so far, and seconds."""
+
+    covered: float
+    seconds: float
+
+
+_Watcher = Callable[[Any], object]
+_ACTIONS = {NAVIGATE_TO_IMAGE: (NavigateToImage, Progress), EXPLORE: (Explore, Coverage)}
+
+
+def _ignore(progress: object) -> None:
+    pass
 
 
 class Result(NamedTuple):
@@ -68,7 +85,9 @@ class Client:
             )
             name = f"tanav_client_{uuid.uuid4().hex[:8]}"
             self.node = StackNode(name, namespace=namespace, context=self._context)
-        self._action = ActionClient(self.node, NavigateToImage, ACTION)
+        self._actions = {
+            name: ActionClient(self.node, action, name) for name, (action, _) in _ACTIONS.items()
+        }
         self._executor = EventsExecutor(context=self._context)
         self._executor.add_node(self.node)
 
@@ -77,18 +96,18 @@ class Client:
 
     def __exit__(self, *_: object) -> None:
         self._executor.shutdown()
-        self._action.destroy()
+        for action in self._actions.values():
+            action.destroy()
         self.node.destroy_node()
         self._context.shutdown()
 
     def navigate(self, picture: bytes, **options: Any) -> Result:
         """`send` a goal and wait for its end. Ctrl-C cancels it."""
-        goal = self.send(picture, **options)
-        try:
-            return self.result(goal)
-        except KeyboardInterrupt:
-            self.cancel(goal)
-            raise
+        return self._see_through(self.send(picture, **options))
+
+    def explore(self, *, timeout: float = 0.0, on_progress: _Watcher = _ignore) -> Result:
+        """Have the robot drive until it has covered the home. Ctrl-C cancels."""
+        return self._see_through(self._send(EXPLORE, Explore.Goal(), timeout, on_progress))
 
     def send(
         self,
@@ -97,31 +116,19 @@ class Client:
         place: str = "",
         tolerance: float = 0.0,
         timeout: float = 0.0,
-        on_progress: Callable[[Progress], object] = lambda progress: None,
+        on_progress: _Watcher = _ignore,
     ) -> Goal:
         """Start towards the content of a picture file; metres and seconds of zero are defaults."""
         request = NavigateToImage.Goal(place=place, tolerance=float(tolerance))
-        request.timeout = write_duration(timeout)
         request.image.data = like(request.image.data, np.frombuffer(picture, np.uint8))
-        deadline = time.monotonic() + self._patience
-        while self.wait(self._action.server_is_ready, deadline - time.monotonic()):
-            sent = self._action.send_goal_async(request, lambda m: on_progress(_read(m.feedback)))
-            try:
-                if goal := self._accepted(sent):
-                    return goal
-            except KeyboardInterrupt:
-                if goal := self._accepted(sent):
-                    self.cancel(goal)
-                raise
-            if time.monotonic() > deadline:
-                break
-        raise self._unanswered(f"No robot answers on {self.node.resolve_topic_name(ACTION)}")
+        return self._send(NAVIGATE_TO_IMAGE, request, timeout, on_progress)
 
     def result(self, goal: Goal, seconds: float = math.inf) -> Result:
         """Wait for the end of `goal`; `NOT_READY` if the navigator is gone or `seconds` pass."""
         deadline = time.monotonic() + seconds
         while not self.wait(goal.ending.done, 0.5):
-            if time.monotonic() > deadline or not self._action.server_is_ready():
+            answering = any(action.server_is_ready() for action in self._actions.values())
+            if time.monotonic() > deadline or not answering:
                 return Result(ErrorCode.NOT_READY, "The navigator stopped answering.", 0.0)
         ended = goal.ending.result().result
         code = ErrorCode(ended.error_code)
@@ -144,6 +151,18 @@ class Client:
             raise self._unanswered(f"No picture arrives on {self.node.resolve_topic_name(RAW)}")
         return pictures[0]
 
+    def parameters(self, node: str, *names: str) -> list[Any]:
+        """The values of parameters of one of the robot's nodes."""
+        service = self.node.create_client(GetParameters, f"{node}/get_parameters")
+        deadline = time.monotonic() + self._patience
+        while (left := deadline - time.monotonic()) > 0 and self.wait(
+            service.service_is_ready, left
+        ):
+            answer = service.call_async(GetParameters.Request(names=names))
+            if self.wait(answer.done, _RESEND):
+                return list(map(parameter_value_to_python, answer.result().values))
+        raise self._unanswered(f"No robot answers on {self.node.resolve_topic_name(node)}")
+
     def is_simulated(self) -> bool:
         """Whether a simulator keeps the time, as far as is known from the robot's last answer."""
         return bool(self.node.count_publishers(self.node.resolve_topic_name("clock")))
@@ -157,6 +176,30 @@ class Client:
             self._executor.spin_once(timeout_sec=0.05)
         return True
 
+    def _see_through(self, goal: Goal) -> Result:
+        try:
+            return self.result(goal)
+        except KeyboardInterrupt:
+            self.cancel(goal)
+            raise
+
+    def _send(self, name: str, request: Message, timeout: float, on_progress: _Watcher) -> Goal:
+        action, kind = self._actions[name], _ACTIONS[name][1]
+        request.timeout = write_duration(timeout)
+        deadline = time.monotonic() + self._patience
+        while self.wait(action.server_is_ready, deadline - time.monotonic()):
+            sent = action.send_goal_async(request, lambda m: on_progress(_read(m.feedback, kind)))
+            try:
+                if goal := self._accepted(sent):
+                    return goal
+            except KeyboardInterrupt:
+                if goal := self._accepted(sent):
+                    self.cancel(goal)
+                raise
+            if time.monotonic() > deadline:
+                break
+        raise self._unanswered(f"No robot answers on {self.node.resolve_topic_name(name)}")
+
     def _accepted(self, sent: Any) -> Goal | None:
         if not self.wait(sent.done, _RESEND):
             return None
@@ -167,6 +210,7 @@ class Client:
         return InputError(f"{problem} in ROS domain {domain}; start a robot with `tanav sim`.")
 
 
-def _read(feedback: Message) -> Progress:
-    seconds = read_duration(feedback.navigation_time)
-    return Progress(feedback.achievability, feedback.distance_remaining, seconds)
+def _read(feedback: Message, kind: Any) -> object:
+    """The feedback as a tuple of `kind`, whose last field is the seconds."""
+    values = (getattr(feedback, field) for field in kind._fields[:-1])
+    return kind(*values, read_duration(feedback.navigation_time))

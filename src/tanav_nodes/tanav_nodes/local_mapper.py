@@ -19,15 +19,13 @@ from tanav_core.robot import Robot
 from tanav_description import load_robot
 from tanav_nodes.convert.local_maps import write_local_map
 from tanav_nodes.support import qos, rehearsal
-from tanav_nodes.support.frames import Frames
+from tanav_nodes.support.frames import BACKLOG, Frames
 from tanav_nodes.support.node import Health, StackNode, fault
 from tanav_nodes.support.parameters import RobotParameters, declare
 from tanav_nodes.support.running import run_node
 
 SCAN, DEPTH, DEPTH_INFO = "scan", "depth/image_raw", "depth/camera_info"
 _SENSORS = {SCAN: ("laser", LaserScan), DEPTH: ("depth camera", Image)}
-_BACKLOG = 10
-"""Readings of one sensor that may wait for `tf` to catch up."""
 
 
 class Parameters(MapperSettings, RobotParameters):
@@ -44,7 +42,7 @@ class LocalMapperNode(StackNode):
         _rehearse(robot)
         self._mapper = LocalMapper(robot, parameters)
         self._waiting: dict[str, deque[Message]] = {
-            topic: deque(maxlen=_BACKLOG) for topic in ((SCAN, DEPTH) if robot.depth else (SCAN,))
+            topic: deque(maxlen=BACKLOG) for topic in ((SCAN, DEPTH) if robot.depth else (SCAN,))
         }
         self._refusals: dict[str, str] = {}
         self._fresh: set[str] = set()
@@ -62,7 +60,7 @@ class LocalMapperNode(StackNode):
             sensor, kind = _SENSORS[topic]
             if self.is_silent(topic):
                 return fault(f"The {sensor} is silent: {self.explain_silence(topic, kind)}.")
-            if len(waiting) == _BACKLOG:
+            if len(waiting) == BACKLOG:
                 return fault(f"The {sensor} cannot be used: {self._obstacle(waiting[-1])}.")
             if topic in self._refusals:
                 return fault(f"The {sensor} cannot be used. {self._refusals[topic]}")

@@ -1,4 +1,4 @@
-"""Serves `navigate_to_image`: chooses the plan, and says how each goal ended."""
+"""Serves the actions, one goal at a time: chooses the plan, and says how each goal ended."""
 
 from __future__ import annotations
 
@@ -6,12 +6,13 @@ import math
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
 
-from nav_msgs.msg import Path
+from nav_msgs import msg as nav
 from pydantic import Field
 from rclpy.action.server import ServerGoalHandle
 from sensor_msgs.msg import Image
-from tanav_msgs.action import NavigateToImage
 from tanav_msgs.msg import Scores
 from tanav_msgs.srv import SetGoal
 
@@ -20,10 +21,11 @@ from tanav_core.errors import InputError
 from tanav_core.messages import Message
 from tanav_core.navigator import ErrorCode, Navigator, NavigatorSettings, Outcome
 from tanav_core.planning.paths import Plan
-from tanav_core.sensors import Frame
+from tanav_core.saved_places import SavedPlaces
 from tanav_description import load_robot
-from tanav_nodes.convert.goals import ACTION, Request, read_request, write_duration
+from tanav_nodes.convert.goals import write_duration
 from tanav_nodes.convert.paths import read_candidates, read_scores, write_plan
+from tanav_nodes.errands import Errand, ExploreErrand, ImageErrand, Request
 from tanav_nodes.support import qos
 from tanav_nodes.support.goal_server import GoalServer
 from tanav_nodes.support.node import StackNode
@@ -39,20 +41,29 @@ class Parameters(NavigatorSettings, RobotParameters):
 
     model: str = ""
     """The folder of the model whose saved places a goal may name."""
+    user_folder: str = ""
+    """Where the user's own places are kept, if not in the model's folder."""
+    explore_timeout: float = Field(default=7200.0, gt=0.0)
+    """Seconds allowed for exploring, where the goal names none."""
     needs: list[str] = Field(
         default=["camera", "local_mapper", "guard", "path_sampler", "path_scorer", "path_follower"]
     )
-    """The nodes that a goal needs. Of several that report a fault, the first is quoted."""
+    """The nodes that a goal needs. Of several that report a fault, the first is quoted.
+
+    For a goal that is no picture, the node that rates its paths stands in for `path_scorer`.
+    """
     start_up: float = Field(default=60.0, ge=0.0)
     """Seconds after the navigator's start during which a goal waits for those nodes."""
 
 
 @dataclass
 class _Goal:
-    """`navigator` is made once the scorer has the picture, and `plan` at the first decision."""
+    """`navigator` is made once the rater has the goal, and `plan` at the first decision."""
 
+    errand: Errand
     handle: ServerGoalHandle
     request: Request
+    needs: list[str]
     asked: float = -math.inf
     navigator: Navigator | None = None
     plan: Message | None = None
@@ -71,45 +82,56 @@ class NavigatorNode(StackNode):
         self._robot = load_robot(self._settings.robot)
         self._started = time.monotonic()
         self._goal: _Goal | None = None
-        self._others = RollCall(self, self._settings.needs)
-        self._plans = self.create_publisher(Path, "plan", qos.NEWEST)
+        errands = _errands(self._settings)
+        self._others = RollCall(self, self._settings.needs + [errand.rater for errand in errands])
+        self._plans = self.create_publisher(nav.Path, "plan", qos.NEWEST)
         self._pictures = self.create_publisher(Image, "goal_picture", qos.LATCHED_NEWEST)
-        self._scorer = self.create_client(SetGoal, "set_goal")
+        self._raters = {errand: self.create_client(SetGoal, errand.service) for errand in errands}
         self.listen(Scores, "scores", self._on_scores, qos.NEWEST)
         self.every(_HEARTBEAT, self._on_heartbeat)
-        self._server = GoalServer(self, NavigateToImage, ACTION, self._begin)
+        self._servers = {
+            errand: GoalServer(self, errand.action, errand.name, partial(self._begin, errand))
+            for errand in errands
+        }
 
     def close(self) -> None:
         """End the goal."""
         super().close()
         self._end(Outcome(ErrorCode.NOT_READY, "The navigator was shut down."))
 
-    def _begin(self, handle: ServerGoalHandle) -> None:
+    def _begin(self, errand: Errand, handle: ServerGoalHandle) -> None:
         try:
             self._robot.require_laser()
         except InputError as error:
-            self._report(handle, Outcome(ErrorCode.NOT_READY, str(error)), 0.0)
+            self._report(errand, handle, Outcome(ErrorCode.NOT_READY, str(error)), 0.0)
             return
-        request = read_request(handle.request, self._settings.model)
+        request = errand.read(handle.request)
         if isinstance(request, Outcome):
-            self._report(handle, request, 0.0)
+            self._report(errand, handle, request, 0.0)
             return
         self._end(Outcome(ErrorCode.PREEMPTED, "A newer goal took this one's place."))
-        goal = self._goal = _Goal(handle, request)
+        needs = [errand.rater if n == ImageErrand.rater else n for n in self._settings.needs]
+        goal = self._goal = _Goal(errand, handle, request, needs)
         self._supervise(goal)
 
-    def _report(self, handle: ServerGoalHandle, outcome: Outcome, seconds: float) -> None:
-        self._server.finish(handle, lambda _: self._result(handle, outcome, seconds))
+    def _report(
+        self, errand: Errand, handle: ServerGoalHandle, outcome: Outcome, seconds: float
+    ) -> None:
+        self._servers[errand].finish(
+            handle, lambda _: self._result(errand, handle, outcome, seconds)
+        )
 
-    def _result(self, handle: ServerGoalHandle, outcome: Outcome, seconds: float) -> Message:
+    def _result(
+        self, errand: Errand, handle: ServerGoalHandle, outcome: Outcome, seconds: float
+    ) -> Message:
         if outcome.code is ErrorCode.NONE:
             handle.succeed()
         elif outcome.code is ErrorCode.CANCELLED:
             handle.canceled()
         else:
             handle.abort()
-        self.get_logger().info(outcome.message or f"Arrived after {seconds:.1f} s.")
-        return NavigateToImage.Result(
+        self.get_logger().info(outcome.message or f"Done after {seconds:.1f} s.")
+        return errand.action.Result(
             error_code=int(outcome.code),
             error_msg=outcome.message,
             navigation_time=write_duration(seconds),
@@ -125,35 +147,36 @@ class NavigatorNode(StackNode):
         """Begin the goal when all is ready, and end it when it cannot go on."""
         if goal.handle.is_cancel_requested:
             self._end(Outcome(ErrorCode.CANCELLED, "The goal was cancelled."))
-        elif lack := self._lack():
+        elif lack := self._lack(goal):
             if goal.navigator or time.monotonic() - self._started > self._settings.start_up:
                 self._end(Outcome(ErrorCode.NOT_READY, lack))
         elif goal.navigator:
-            self._tick(goal.navigator)
-        elif self._scorer.service_is_ready() and time.monotonic() - goal.asked > ABSENCE:
-            self._ask_scorer(goal)
+            self._tick(goal, goal.navigator)
+        elif (
+            self._raters[goal.errand].service_is_ready() and time.monotonic() - goal.asked > ABSENCE
+        ):
+            self._ask_rater(goal)
 
-    def _lack(self) -> str | None:
-        if absent := self._others.absent():
+    def _lack(self, goal: _Goal) -> str | None:
+        if absent := self._others.absent(goal.needs):
             return f"Nothing is heard from {', '.join(absent)}."
         return None if self.now() else "Nothing is heard on /clock, but use_sim_time is set."
 
-    def _tick(self, navigator: Navigator) -> None:
+    def _tick(self, goal: _Goal, navigator: Navigator) -> None:
         navigator.tick(self.now())
-        if cause := self._others.fault(lasting=self._settings.silence):
+        if cause := self._others.fault(goal.needs, lasting=self._settings.silence):
             navigator.end(ErrorCode.SENSOR_FAULT, cause)
         outcome = navigator.outcome
         if outcome and outcome.code is ErrorCode.SENSOR_FAULT:
-            outcome = outcome._replace(message=self._others.fault() or outcome.message)
+            outcome = outcome._replace(message=self._others.fault(goal.needs) or outcome.message)
         if outcome:
             self._end(outcome)
 
-    def _ask_scorer(self, goal: _Goal) -> None:
-        tolerance = goal.request.tolerance or self._settings.tolerance
-        request = SetGoal.Request(goal_id=goal.id, tolerance=tolerance)
-        messages.fill_image(request.image, Frame(0.0, goal.request.picture))
+    def _ask_rater(self, goal: _Goal) -> None:
+        order = goal.request.order
+        order.goal_id, order.tolerance = goal.id, order.tolerance or self._settings.tolerance
         goal.asked = time.monotonic()
-        call = self._scorer.call_async(request)
+        call = self._raters[goal.errand].call_async(order)
         call.add_done_callback(lambda answer: self._on_answer(goal, answer.result()))
 
     def _on_answer(self, goal: _Goal, answer: Message) -> None:
@@ -164,8 +187,8 @@ class NavigatorNode(StackNode):
         else:
             goal.navigator = Navigator(self.now(), goal.request.timeout, self._settings)
             self._others.forget_faults()
-            picture = Frame(self.now(), goal.request.picture)
-            self._pictures.publish(messages.fill_image(Image(), picture))
+            if (picture := goal.request.order.image).data:
+                self._pictures.publish(messages.fill_header(picture, self.now(), messages.CAMERA))
             self.get_logger().info("Driving to a new goal.")
 
     def _on_scores(self, message: Message) -> None:
@@ -175,23 +198,27 @@ class NavigatorNode(StackNode):
         candidates, scores = read_candidates(message.candidates), read_scores(message)
         goal.navigator.tick(self.now())
         goal.plan = write_plan(goal.navigator.decide(candidates, scores), candidates.start)
-        feedback = NavigateToImage.Feedback(
-            achievability=float(scores.achievability[scores.best, 0]),
-            distance_remaining=scores.remaining,
-            navigation_time=write_duration(goal.navigator.elapsed),
-        )
+        feedback = goal.errand.feedback(scores)
+        feedback.navigation_time = write_duration(goal.navigator.elapsed)
         goal.handle.publish_feedback(feedback)
         self._on_heartbeat()
 
     def _end(self, outcome: Outcome) -> None:
-        """Stop the robot and the scorer, and report."""
+        """Stop the robot and the rater, and report."""
         goal, self._goal = self._goal, None
         if goal is None:
             return
         self._plans.publish(write_plan(Plan.stand(self.now())))
-        if self._scorer.service_is_ready():
-            self._scorer.call_async(SetGoal.Request())
-        self._report(goal.handle, outcome, goal.navigator.elapsed if goal.navigator else 0.0)
+        if (rater := self._raters[goal.errand]).service_is_ready():
+            rater.call_async(SetGoal.Request())
+        seconds = goal.navigator.elapsed if goal.navigator else 0.0
+        self._report(goal.errand, goal.handle, outcome, seconds)
+
+
+def _errands(settings: Parameters) -> list[Errand]:
+    own = Path(settings.user_folder) if settings.user_folder else None
+    places = SavedPlaces(Path(settings.model), own) if settings.model else None
+    return [ImageErrand(places), ExploreErrand(settings.explore_timeout)]
 
 
 def main() -> None:

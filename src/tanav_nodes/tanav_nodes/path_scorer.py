@@ -21,15 +21,15 @@ from tanav_core.scoring.registry import load_scorer
 from tanav_core.scoring.scorer import UnknownPlaceError
 from tanav_description import load_robot
 from tanav_nodes.convert.paths import read_candidates, write_scores
+from tanav_nodes.errands import ImageErrand
 from tanav_nodes.support import qos
-from tanav_nodes.support.frames import Frames
+from tanav_nodes.support.frames import BACKLOG, Frames
 from tanav_nodes.support.node import Health, StackNode, fault, warning
 from tanav_nodes.support.parameters import RobotParameters, declare
 from tanav_nodes.support.running import run_node
 
 NO_MODEL = "No model is loaded: train one for this world with `tanav train nav`, and pass it in."
 _SAME_MOMENT = 0.05
-_BACKLOG = 10
 
 
 class Parameters(RobotParameters):
@@ -49,7 +49,7 @@ class PathScorerNode(StackNode):
         self._scorer = load_scorer(Path(parameters.model), robot) if parameters.model else None
         self._goal: Message | None = None
         self._misfit = ""
-        self._views: deque[Message] = deque(maxlen=_BACKLOG)
+        self._views: deque[Message] = deque(maxlen=BACKLOG)
         self._candidates: Candidates | None = None
         self._asked = -math.inf
         self._scores = self.create_publisher(msg.Scores, "scores", qos.EVERY)
@@ -57,7 +57,7 @@ class PathScorerNode(StackNode):
         self.listen(CameraInfo, "camera/camera_info", self._on_info)
         self.listen(Image, "view", self._on_view, qos.NEWEST)
         self.listen(msg.Candidates, "candidates", self._on_candidates, qos.NEWEST)
-        self.create_service(SetGoal, "set_goal", self._on_goal)
+        self.create_service(SetGoal, ImageErrand.service, self._on_goal)
 
     def health(self) -> Health:
         """Whether there is a model, and whether it suits the camera."""

@@ -60,7 +60,7 @@ class Parameters(CommandParameters, RobotParameters):
     real_time_factor: float = Field(default=1.0, ge=0.0, le=100.0)
     """Simulated seconds per second. Zero drives in lockstep, as fast as the other nodes answer."""
     localise: bool = False
-    """Publish map to odom with a localiser's error. Training needs it; navigation ignores it."""
+    """Publish map to odom with a localiser's error, as AMCL would."""
 
     @field_validator("real_time_factor")
     @classmethod

@@ -12,6 +12,7 @@ from tanav_bringup.cli.bench import run_benchmarks
 from tanav_bringup.cli.collect import collect
 from tanav_bringup.cli.demo import demo
 from tanav_bringup.cli.exec import execute
+from tanav_bringup.cli.explore import explore
 from tanav_bringup.cli.goto import goto
 from tanav_bringup.cli.inspect import inspect
 from tanav_bringup.cli.record import record
@@ -32,6 +33,7 @@ app.command("demo")(demo)
 app.command("sim")(simulate)
 app.command("goto")(goto)
 app.command("snapshot")(snapshot)
+app.command("explore")(explore)
 app.command("record")(record)
 app.command("inspect")(inspect)
 app.command("bench")(run_benchmarks)

@@ -3,15 +3,22 @@
 from __future__ import annotations
 
 import json
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from tanav_bringup.simulators import Sim
+from tanav_core.errors import InputError
 from tanav_core.outputs import check_new_file, write_file
+
+if TYPE_CHECKING:
+    from tanav_nodes.client import Result
+
+_LONGEST_TIMEOUT = 1e9
 
 JsonFile = Annotated[
     Path | None, typer.Option("--json", metavar="FILE", help="Write the result to a new file.")
@@ -23,6 +30,32 @@ RobotName = Annotated[str, typer.Option("--robot", metavar="NAME", help="The rob
 SimName = Annotated[Sim, typer.Option("--sim", help="Gazebo is set up when first asked for.")]
 Namespace = Annotated[str, typer.Option(metavar="NAME", help="The robot's ROS namespace.")]
 Seed = Annotated[int, typer.Option(min=0, max=2**63 - 1, help="The same seed gives the same run.")]
+Timeout = Annotated[
+    float, typer.Option(metavar="SECONDS", help="When to give up; 0 is the robot's default.")
+]
+
+
+def typed_text(text: str) -> str:
+    """A word of the command line, with a mark for each byte that is not text."""
+    return text.encode(errors="replace").decode()
+
+
+def check_timeout(seconds: float) -> None:
+    """Refuse a `--timeout` that a goal cannot hold."""
+    if not 0 <= seconds <= _LONGEST_TIMEOUT:
+        raise InputError(f"--timeout must be 0 to {_LONGEST_TIMEOUT:g} seconds, not {seconds:g}.")
+
+
+def report_outcome(result: Result, path: Path | None, *, bad_input: bool = False) -> None:
+    """Write how a goal ended, and leave with its sentence unless it succeeded."""
+    code, message, seconds = result
+    outcome = {"arrived": not code, "outcome": code.name, "seconds": seconds}
+    write_json(path, outcome | {"error_code": int(code), "error_msg": message})
+    if bad_input:
+        raise InputError(message)
+    if code:
+        print(f"{code.name}: {message}", file=sys.stderr)
+        raise typer.Exit(1)
 
 
 def check_json(path: Path | None) -> None:

@@ -1,14 +1,93 @@
 """`tanav place`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tanav_bringup.cli.options import RobotName, WorldName
+from tanav_bringup import resources
+from tanav_bringup.cli.options import (
+    JsonFile,
+    Namespace,
+    RobotName,
+    WorldName,
+    check_json,
+    typed_text,
+    write_json,
+)
+from tanav_bringup.environment import enter_ros
+from tanav_bringup.stack.description import check_namespace
 from tanav_core.errors import InputError
 
+if TYPE_CHECKING:
+    from tanav_core.saved_places import SavedPlaces
+
 app = typer.Typer(help="Save goal pictures by name.", no_args_is_help=True, rich_markup_mode=None)
+
+_Name = Annotated[str, typer.Argument(metavar="NAME", help="Any text.", callback=typed_text)]
+_Model = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="The model.", show_default="the running robot's"),
+]
+
+
+@app.command()
+def add(
+    name: _Name,
+    picture: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="A picture.", show_default="what the robot sees now"),
+    ] = None,
+    model: _Model = None,
+    namespace: Namespace = "",
+) -> None:
+    """Save where the robot stands, to send it back there with goto --place."""
+    check_namespace(namespace)
+    if not (picture and model):
+        enter_ros()
+    from tanav_core import images
+    from tanav_core.model_folder import read_manifest
+    from tanav_core.navigator import NavigatorSettings
+    from tanav_core.scoring.registry import load_scorer
+    from tanav_core.scoring.scorer import UnknownPlaceError
+    from tanav_description import load_robot
+
+    model, places = _open(model, namespace)
+    if picture:
+        view = images.read_picture(picture)
+    else:
+        from tanav_nodes.client import Client
+
+        with Client(namespace) as robot:
+            view = robot.snapshot()
+    camera = read_manifest(model).camera
+    try:
+        scorer = load_scorer(model, load_robot().model_copy(update={"camera": camera}))
+        scorer.set_goal(view, NavigatorSettings().tolerance)
+    except UnknownPlaceError as error:
+        raise InputError(f"{error} Nothing was saved.") from error
+    places.add({name: images.shrink(view)})
+    print(f"Saved {name!r} in {places.folder}.")
+
+
+@app.command("list")
+def list_places(
+    model: _Model = None, namespace: Namespace = "", json_file: JsonFile = None
+) -> None:
+    """Print the saved names, one a line."""
+    check_json(json_file)
+    names = _open(model, namespace)[1].names
+    for name in names:
+        print(name if name.isprintable() else repr(name))
+    write_json(json_file, {"places": names})
+
+
+@app.command()
+def remove(name: _Name, model: _Model = None, namespace: Namespace = "") -> None:
+    """Forget a place."""
+    _, places = _open(model, namespace)
+    places.remove(name)
+    print(f"Removed {name!r} from {places.folder}.")
 
 
 @app.command()
@@ -32,3 +111,24 @@ def rooms(
     pictures = {kind: stage.picture(stage.middle(first[kind])) for kind in sorted(first)}
     SavedPlaces(model).add(pictures)
     print(f"Saved in {model}: {', '.join(pictures)}.")
+
+
+def _open(model: Path | None, namespace: str) -> tuple[Path, "SavedPlaces"]:
+    """The model and its places; without `model`, those that the running navigator reads."""
+    check_namespace(namespace)
+    if model is None:
+        enter_ros()
+        from tanav_nodes.client import Client
+
+        with Client(namespace) as robot:
+            folder, own = robot.parameters("navigator", "model", "user_folder")
+        if not folder:
+            raise InputError("The running robot has no model; start it with one, or give --model.")
+        model = Path(folder)
+    else:
+        own = resources.user_folder(model)
+    from tanav_core.model_folder import read_manifest
+    from tanav_core.saved_places import SavedPlaces
+
+    read_manifest(model)
+    return model, SavedPlaces(model, Path(own) if own else None)

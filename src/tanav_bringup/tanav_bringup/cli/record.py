@@ -1,6 +1,5 @@
 """`tanav record`."""
 
-import os
 import sys
 from functools import partial
 from pathlib import Path
@@ -10,7 +9,7 @@ import typer
 
 from tanav_bringup.cli.options import JsonFile, Namespace, check_json, write_json
 from tanav_bringup.environment import enter_ros
-from tanav_bringup.stack.description import describe, explain
+from tanav_bringup.stack.description import describe, explain, recorder_beside
 
 
 def record(
@@ -29,9 +28,7 @@ def record(
     with Client(namespace) as robot:
         robot.snapshot()
         simulated = robot.is_simulated()
-    *_, recorder = describe({"record": out, "namespace": namespace, "use_sim_time": simulated})
-    named = "--ros-args", "-r", f"__node:=recorder_{os.getpid()}"
-    make = partial(RecorderNode, [*recorder.ros_arguments(), *named])
+    make = partial(RecorderNode, recorder_beside(out, namespace, simulated).ros_arguments())
     [node] = run_nodes([make], ready=lambda: print("Recording; Ctrl-C stops.", file=sys.stderr))
     write_json(json_file, {"topics": dict(node.counts)})
     print(f"Recorded {node.counts.total()} messages in {out}.")

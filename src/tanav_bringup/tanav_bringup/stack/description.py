@@ -6,9 +6,10 @@ Launch files import this under ROS's own Python, so it needs nothing but PyYAML.
 from __future__ import annotations
 
 import json
+import os
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -43,11 +44,14 @@ class NodeSpec:
     params_file: str
     log_level: str
     package: str = PACKAGE
+    alias: str = ""
+    """Its name in ROS, if not `name`."""
 
     def ros_arguments(self) -> list[str]:
         """All of it as a ROS command line."""
         options = [("-r", f"__ns:={self.namespace}"), ("--log-level", self.log_level)]
         options += [("-r", f"{old}:={new}") for old, new in REMAPPINGS.items()]
+        options += [("-r", f"__node:={self.alias}")] if self.alias else []
         for name, value in self.parameters.items():
             options.append(("-p", f"{name}:={json.dumps(value, ensure_ascii=False)}"))
         if self.params_file:
@@ -65,8 +69,9 @@ def describe(given: Mapping[str, object]) -> list[NodeSpec]:
     _check(values)
     if (values["world"], values["robot"]) == resources.SHIPPED_FOR and not values["model"]:
         values["model"] = str(resources.SHIPPED_MODEL)
-    if values["record"] and not values["localise"]:
-        values["localise"] = "true"
+    if values["model"]:
+        values["model"] = str(Path(values["model"]).absolute())
+    values["user_folder"] = str(resources.user_folder(Path(values["model"])) or "")
     values["laser"] = "true" if _has_laser(values["robot"]) else ""
     values |= {sim.value: "" for sim in Sim} | {values["sim"] or Sim.FAST.value: "true"}
     if values[Sim.GAZEBO.value]:
@@ -85,6 +90,12 @@ def describe(given: Mapping[str, object]) -> list[NodeSpec]:
         for name, node in _DESCRIPTION["nodes"].items()
         if "only_with" not in node or values[node["only_with"]]
     ]
+
+
+def recorder_beside(bag: Path, namespace: str, simulated: bool) -> NodeSpec:
+    """A recorder for a robot that is running already, and may have one of its own."""
+    *_, recorder = describe({"record": bag, "namespace": namespace, "use_sim_time": simulated})
+    return replace(recorder, alias=f"recorder_{os.getpid()}")
 
 
 def explain(argument: str) -> str:

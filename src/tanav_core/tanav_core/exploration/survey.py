@@ -53,6 +53,10 @@ class Survey:
         blurred, share = (ndimage.gaussian_filter(v, NEIGHBOURHOOD / CELL) for v in (visits, floor))
         return np.asarray(np.sqrt((visits + 2 * blurred / np.maximum(share, 0.05)) / 3))
 
+    def remoteness(self) -> Floats:
+        """Per cell, about how many metres it lies from where the robot has been."""
+        return np.asarray(TRAIL + ndimage.distance_transform_edt(self.visits.values == 0, CELL))
+
     def shun(self, point: Floats, radius: float, visits: float) -> None:
         """Count the floor round `point` as visited, so that it stops drawing the robot."""
         self.visits.values[self.visits.disc(point, radius)] += visits

@@ -9,7 +9,7 @@ from typing import Protocol
 import numpy as np
 
 from tanav_core.geometry import Bytes, Floats, Ints, Pose
-from tanav_core.planning.paths import Candidates
+from tanav_core.planning.paths import Candidates, Plan
 from tanav_core.robot import Camera
 
 DECISION_PERIOD = 0.5
@@ -35,11 +35,19 @@ class Scores:
     face: float | None = None
     """Stand and turn to this `odom` heading: at the goal, or to see a way that no path takes."""
     arrived: bool = False
+    covered: float = math.nan
+    """The share of the floor that has been driven, when exploring."""
 
     @property
     def best(self) -> int:
         """The path with the highest reported achievability, shorter horizons breaking ties."""
         return int(np.lexsort(-self.achievability.T[::-1])[0])
+
+    def plan(self, candidates: Candidates) -> Plan:
+        """Turn as `face` says, or else follow the best of `candidates`."""
+        if self.face is not None:
+            return Plan.stand(candidates.stamp, self.face)
+        return candidates.plan(self.best, int(self.ends[self.best]))
 
     @property
     def telling_horizon(self) -> int:

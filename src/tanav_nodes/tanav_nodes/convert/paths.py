@@ -43,6 +43,7 @@ def write_scores(goal_id: str, candidates: Candidates, scores: Scores) -> Messag
         remaining=float(scores.remaining),
         face=math.nan if scores.face is None else float(scores.face),
         arrived=bool(scores.arrived),
+        covered=float(scores.covered),
     )
     message.achievability = like(message.achievability, scores.achievability)
     message.horizons = like(message.horizons, scores.horizons)
@@ -59,6 +60,7 @@ def read_scores(message: Message) -> Scores:
         remaining=message.remaining,
         face=None if math.isnan(message.face) else message.face,
         arrived=message.arrived,
+        covered=message.covered,
     )
 
 

@@ -15,6 +15,9 @@ from tanav_core.transforms import TransformTree
 from tanav_nodes.support import qos
 from tanav_nodes.support.node import StackNode
 
+BACKLOG = 10
+"""Readings of one sensor that may wait for `tf` to catch up."""
+
 
 class Frames:
     """Where the base and its sensors are. `changed` is called when more is known."""

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import numpy as np
 
+from tanav_core.geometry import Pose
 from tanav_core.mapping.local_map import LocalMap
+from tanav_core.planning.paths import MAX_POINTS, Candidates
 from tanav_core.robot import DepthCamera
 from tanav_core.sensors import DepthImage, Gaze, Scan
 
@@ -18,6 +20,11 @@ def depth(camera: DepthCamera) -> DepthImage:
     """The same wall."""
     metres = np.full((camera.height, camera.width), 2.0, np.float32)
     return DepthImage(0.0, metres, camera.intrinsics(), camera.optical_pose(Gaze()))
+
+
+def candidates() -> Candidates:
+    """One path, which stays at the origin."""
+    return Candidates(0.0, Pose(), np.zeros((1, MAX_POINTS, 2)), np.ones(1, np.int64))
 
 
 def local_map() -> LocalMap:

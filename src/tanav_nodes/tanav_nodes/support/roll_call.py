@@ -30,23 +30,26 @@ class RollCall:
 
     def __init__(self, node: StackNode, names: Sequence[str]) -> None:
         self._node = node
-        self._names = [f"{node.get_namespace().rstrip('/')}/{name}" for name in names]
-        self._heard = dict.fromkeys(self._names, -math.inf)
+        self._heard = dict.fromkeys(self._in_full(names), -math.inf)
         self._faults: dict[str, Fault] = {}
         node.listen(DiagnosticArray, DIAGNOSTICS, self._take, qos.EVERY)
 
-    def absent(self) -> list[str]:
-        """The nodes that have not started yet, or have stopped."""
-        return [name for name, heard in self._heard.items() if time.monotonic() - heard > ABSENCE]
+    def absent(self, names: Sequence[str]) -> list[str]:
+        """Those of `names` that have not started yet, or have stopped."""
+        lately = time.monotonic() - ABSENCE
+        return [name for name in self._in_full(names) if self._heard[name] < lately]
 
-    def fault(self, lasting: float = 0.0) -> str | None:
-        """The complaint of the first node that has kept one up for `lasting` seconds."""
-        faults = (self._faults[name] for name in self._names if name in self._faults)
+    def fault(self, names: Sequence[str], lasting: float = 0.0) -> str | None:
+        """The complaint of the first of `names` that has kept one up for `lasting` seconds."""
+        faults = (self._faults[name] for name in self._in_full(names) if name in self._faults)
         return next((f.message for f in faults if f.last - f.first >= lasting), None)
 
     def forget_faults(self) -> None:
         """Count only the complaints that are made from now on."""
         self._faults.clear()
+
+    def _in_full(self, names: Sequence[str]) -> list[str]:
+        return [f"{self._node.get_namespace().rstrip('/')}/{name}" for name in names]
 
     def _take(self, message: Message) -> None:
         now = self._node.now()

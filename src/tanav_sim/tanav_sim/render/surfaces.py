@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import cv2
 import numpy as np
@@ -17,7 +17,6 @@ MAX_LEVEL = 11
 """Textures are resampled to squares of at most 2**MAX_LEVEL texels a side."""
 _BLANK = np.full((1, 1, 3), 255, np.uint8)
 _LANES = 0x00FF00FF00FF00FF
-_Light = TypeVar("_Light", np.float32, NDArray[np.float32])
 
 
 class Surfaces(NamedTuple):
@@ -52,10 +51,10 @@ def pack_surfaces(shapes: list[Shape]) -> Surfaces:
 
 
 @njit(cache=True, inline="always")
-def encode(linear: _Light) -> _Light:
+def encode(linear: Any) -> Any:
     """Linear light as sRGB, within 0.02 above the darkest twentieth. It is cheaper than a power."""
     root = np.sqrt(np.maximum(linear, np.float32(0)))
-    return np.float32(0.82) * root + np.float32(0.18) * np.sqrt(root)  # type: ignore[no-any-return]
+    return np.float32(0.82) * root + np.float32(0.18) * np.sqrt(root)
 
 
 def _finest_level(texture: Bytes) -> int:
