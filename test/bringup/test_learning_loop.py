@@ -40,7 +40,7 @@ def without(bag, word, out):
 @pytest.fixture(scope="module")
 def bag(room, tmp_path_factory):
     path = tmp_path_factory.mktemp("collect") / "bag"
-    tanav("collect", "--world", room, "--minutes", 5, "--out", path)
+    tanav("collect", "--world", room, "--minutes", 5, "--localiser", "--out", path)
     return path
 
 
@@ -115,7 +115,7 @@ def test_a_bag_that_lacks_something_is_refused_and_leaves_nothing(bag, tmp_path,
 
 
 def test_too_short_a_drive_is_refused(room, tmp_path):
-    tanav("collect", "--world", room, "--minutes", 0.1, "--out", tmp_path / "bag")
+    tanav("collect", "--world", room, "--minutes", 0.1, "--localiser", "--out", tmp_path / "bag")
     with pytest.raises(InputError, match="at least 4 m"):
         tanav("train", "nav", tmp_path / "bag", "--out", tmp_path / "model")
 

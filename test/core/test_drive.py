@@ -106,7 +106,7 @@ def test_ground_truth_makes_no_difference(recorded, tmp_path):
     full, stripped = read_drive(recorded), read_drive(copy_without(recorded, tmp_path, "/sim/"))
     assert "/sim/ground_truth" not in topic_counts(tmp_path)
     for field in dataclasses.fields(full):
-        if field.name != "path":
+        if field.name not in ("path", "log"):
             assert np.all(getattr(full, field.name) == getattr(stripped, field.name))
     assert_array_equal(full.pictures(range(STEPS), 8, 8), stripped.pictures(range(STEPS), 8, 8))
 

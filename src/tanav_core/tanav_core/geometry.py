@@ -83,6 +83,20 @@ class Pose(NamedTuple):
         return transform(self.x, self.y, 0.0, 0.0, 0.0, self.yaw)
 
 
+def compose(outer: Floats, inner: Floats) -> Floats:
+    """`Pose.compose` for rows of x, y and yaw; either side may be one pose."""
+    turned = (inner[..., 0] + 1j * inner[..., 1]) * np.exp(1j * outer[..., 2])
+    x, y = outer[..., 0] + turned.real, outer[..., 1] + turned.imag
+    return np.stack([x, y, wrap(outer[..., 2] + inner[..., 2])], axis=-1)
+
+
+def between(one: Floats, other: Floats) -> Floats:
+    """`Pose.between` for rows of x, y and yaw; either side may be one pose."""
+    offset = other - one
+    turned = (offset[..., 0] + 1j * offset[..., 1]) * np.exp(-1j * one[..., 2])
+    return np.stack([turned.real, turned.imag, wrap(offset[..., 2])], axis=-1)
+
+
 def transform(x: float, y: float, z: float, roll: float, pitch: float, yaw: float) -> Floats:
     """The 4x4 matrix of a position and fixed-axis roll, pitch and yaw, as in URDF and SDF."""
     cr, sr = math.cos(roll), math.sin(roll)

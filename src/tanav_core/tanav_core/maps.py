@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Annotated, Literal
 import numpy as np
 import yaml
 from numpy.typing import NDArray
+from PIL import Image
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PositiveFloat, ValidationError
 
 from tanav_core.errors import InputError
@@ -92,6 +94,24 @@ def load_map(path: Path) -> OccupancyMap:
     if spec.mode != "raw":
         cells[rgba[..., 3] < 255] = UNKNOWN
     return OccupancyMap(cells, spec.resolution, Pose(*spec.origin), notes)
+
+
+def map_files(grid: OccupancyMap, name: str) -> dict[str, bytes]:
+    """The content of `name`.yaml and `name`.pgm, a trinary map."""
+    greys = np.select([grid.free, grid.occupied], [254, 0], _UNEXPLORED_GREY).astype(np.uint8)
+    picture = io.BytesIO()
+    Image.fromarray(greys[::-1]).save(picture, "PPM")
+    fields = {
+        "image": f"{name}.pgm",
+        "mode": "trinary",
+        "resolution": grid.resolution,
+        "origin": [round(float(value), 6) for value in grid.origin],
+        "negate": 0,
+        "occupied_thresh": 0.65,
+        "free_thresh": 0.196,
+    }
+    text = yaml.safe_dump(fields, sort_keys=False, default_flow_style=None)
+    return {f"{name}.pgm": picture.getvalue(), f"{name}.yaml": text.encode()}
 
 
 def _cell_values(spec: _MapFile) -> NDArray[np.int8]:

@@ -215,6 +215,12 @@ def fill_depth(message: Message, depth: DepthImage) -> Message:
     return fill_header(message, depth.stamp, DEPTH)
 
 
+def fill_millimetres(message: Message, depth: np.ndarray[Any, np.dtype[np.uint16]]) -> Message:
+    """A `16UC1` `Image` but for its header."""
+    _fill_pixels(message, "16UC1", depth)
+    return message
+
+
 def fill_camera_info(
     message: Message, stamp: float, camera: Camera, frame: str = CAMERA
 ) -> Message:

@@ -39,8 +39,13 @@ def collect(
     out: Path,
     progress: Callable[[int, int], None],
     kind: type[Simulator] = Simulator,
+    *,
+    localise: bool = False,
 ) -> Collected:
-    """Explore for `minutes` of simulated time from a random start, writing every step to `out`."""
+    """Explore for `minutes` of simulated time from a random start, writing every step to `out`.
+
+    With `localise` the bag also gets a simulated localiser's `map` to `odom`.
+    """
     rng = np.random.default_rng(seed)
     starts = [draw_pose(stage.floor, rng) for _ in range(20)]
     roomy = stage.robot.body.radius + _START_ROOM
@@ -53,8 +58,12 @@ def collect(
             now, truth = simulator.now, simulator.pose
             bag.write(simulator.frame(), stack.scan, stack.odometry, simulator.applied)
             bag.write_ground_truth(now, truth)
+            if stack.depth:
+                bag.write_depth(stack.depth)
             if step % STEPS_PER_DECISION == 0 or step == steps - 1:
-                bag.write_localisation(now, localiser.map_to_odom(now, truth, stack.odometry.pose))
+                if localise:
+                    drift = localiser.map_to_odom(now, truth, stack.odometry.pose)
+                    bag.write_localisation(now, drift)
                 trail.append(truth[:2])
                 progress(step + 1, steps)
             stack.step(lambda paths: explorer.choose(paths, stack.scan, stack.local_map))

@@ -52,6 +52,7 @@ class Lockstep:
     def _sense(self) -> None:
         self.odometry, self.scan = self._simulator.odometry(), self._simulator.scan()
         self._mapper.add_scan(self.scan, self.odometry.pose)
-        if depth := self._simulator.depth():
-            self._mapper.add_depth(depth, self.odometry.pose)
+        self.depth = self._simulator.depth()
+        if self.depth:
+            self._mapper.add_depth(self.depth, self.odometry.pose)
         self.local_map = self._mapper.snapshot()

@@ -14,6 +14,7 @@ from tanav_bringup.cli.demo import demo
 from tanav_bringup.cli.exec import execute
 from tanav_bringup.cli.goto import goto
 from tanav_bringup.cli.inspect import inspect
+from tanav_bringup.cli.map import make_map
 from tanav_bringup.cli.record import record
 from tanav_bringup.cli.sim import simulate
 from tanav_bringup.cli.snapshot import snapshot
@@ -36,6 +37,7 @@ app.command("record")(record)
 app.command("inspect")(inspect)
 app.command("bench")(run_benchmarks)
 app.command("collect")(collect)
+app.command("map")(make_map)
 app.add_typer(place.app, name="place")
 app.add_typer(train.app, name="train")
 app.add_typer(evaluation.app, name="eval")

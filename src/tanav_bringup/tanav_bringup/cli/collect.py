@@ -30,6 +30,9 @@ def collect(
     minutes: Annotated[float, typer.Option(help="Simulated minutes to drive.")] = 120.0,
     seed: Seed = 0,
     sim: SimName = Sim.FAST,
+    localiser: Annotated[
+        bool, typer.Option("--localiser", help="Also record a simulated localiser's poses.")
+    ] = False,
     json_file: JsonFile = None,
 ) -> None:
     """Let the simulated robot explore a world, and record a bag to train on."""
@@ -43,7 +46,9 @@ def collect(
     load_robot(robot).require_laser()
     with sim.stage(world, load_robot(robot), every_picture=True) as stage, progress_bars() as bars:
         progress = partial(bars, "Exploring")
-        result = collection.collect(stage, minutes, seed, out, progress, sim.simulator)
+        result = collection.collect(
+            stage, minutes, seed, out, progress, sim.simulator, localise=localiser
+        )
     print(
         f"Wrote {result.frames} frames to {out}. The robot drove {result.driven:.0f} m with "
         f"{result.contacts} contacts, and came within {collection.COVERED:g} m of "

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import math
 from pathlib import Path
 
 from tanav_core import messages
-from tanav_core.bags import cdr
+from tanav_core.bags import cdr, depth
 from tanav_core.bags.writer import BagWriter
-from tanav_core.geometry import Pose, Twist
-from tanav_core.messages import BASE, CAMERA, MAP, ODOM, WORLD, Message
+from tanav_core.geometry import Floats, Pose, Twist
+from tanav_core.messages import BASE, CAMERA, DEPTH, MAP, ODOM, WORLD, Message
 from tanav_core.robot import Robot
-from tanav_core.sensors import Frame, Odometry, Scan
+from tanav_core.sensors import DepthImage, Frame, Odometry, Scan
 
 
 class DriveWriter:
@@ -20,6 +21,7 @@ class DriveWriter:
         self._bag = BagWriter(path)
         self._robot = robot
         self._mounts_written = False
+        self._depth_stamp = -math.inf
         self._picture = cdr.blank(cdr.COMPRESSED_IMAGE)
         self._info = messages.fill_camera_info(cdr.blank(cdr.CAMERA_INFO), 0.0, robot.camera)
         self._scan = cdr.blank(cdr.SCAN)
@@ -47,6 +49,18 @@ class DriveWriter:
         self._add("/camera/image_raw/compressed", stamp, picture)
         self._add("/cmd_vel", stamp, messages.fill_twist(self._command, command))
 
+    def write_depth(self, image: DepthImage) -> None:
+        """Record a depth image, its calibration and the head's pose, unless one was just now."""
+        stamp, camera = image.stamp, self._robot.depth
+        if camera is None or stamp - self._depth_stamp < depth.PERIOD:
+            return
+        self._depth_stamp = stamp
+        self._write_tf(stamp, BASE, DEPTH, image.mount)
+        info = messages.fill_camera_info(cdr.blank(cdr.CAMERA_INFO), stamp, camera, DEPTH)
+        self._add("/depth/camera_info", stamp, info)
+        picture = messages.fill_millimetres(cdr.blank(cdr.IMAGE), depth.millimetres(image.depth))
+        self._add("/depth/image_raw", stamp, messages.fill_header(picture, stamp, DEPTH))
+
     def write_localisation(self, stamp: float, map_to_odom: Pose) -> None:
         """Record a localiser's estimate of the `odom` frame's pose in `map`."""
         self._write_tf(stamp, MAP, ODOM, map_to_odom)
@@ -65,7 +79,7 @@ class DriveWriter:
         self._add("/tf_static", stamp, mounts)
         self._mounts_written = True
 
-    def _write_tf(self, stamp: float, parent: str, child: str, pose: Pose) -> None:
+    def _write_tf(self, stamp: float, parent: str, child: str, pose: Pose | Floats) -> None:
         messages.fill_transform(self._tf.transforms[0], stamp, parent, child, pose)
         self._add("/tf", stamp, self._tf)
 

@@ -47,7 +47,7 @@ class LocalMapper:
         self._reset(0.0)
 
     def _reset(self, stamp: float) -> None:
-        self._layers = _blank(1 + (LEVELS if self._robot.depth else 0))
+        self._layers = blank_layers(1 + (LEVELS if self._robot.depth else 0))
         self._corner = np.zeros(2, np.int64)
         self._epoch = stamp
         self._position = np.zeros(2)
@@ -82,21 +82,9 @@ class LocalMapper:
         camera = self._robot.depth
         if camera is None:
             raise ValueError(f"The robot {self._robot.name!r} has no depth camera.")
-        stride = max(image.depth.shape[1] // DEPTH_COLUMNS, 1)
-        depth = image.depth[::stride, ::stride].astype(np.float32)
-        free = np.where(depth > 0, depth, np.float32(0))
-        depth[depth == -np.inf] = camera.range_min
         self._depth_stamp = image.stamp
         local, now = self._enter(pose, image.stamp)
-        fx, fy, cx, cy = (value / stride for value in image.intrinsics)
-        lens = np.array([[fx, 0, cx, 0], [0, fy, cy, 0], [0, 0, 1, 0], [0, 0, 0, 1]])
-        rays = local.matrix() @ image.mount @ np.linalg.inv(lens)
-        grid = self._layers[1:], RESOLUTION, now, self._heights
-        nearest = np.asarray(cv2.erode(free, _NEIGHBOURS), np.float32)
-        farthest = np.asarray(cv2.dilate(free, _NEIGHBOURS), np.float32)
-        window = _window(rays, *depth.shape)
-        layers.clear_by_depth(*grid, np.linalg.inv(rays), nearest, farthest, window, DEPTH_REACH)
-        layers.mark_by_depth(*grid, rays, depth, DEPTH_REACH)
+        fold_depth(self._layers[1:], self._heights, image, local, now, camera.range_min)
 
     def snapshot(self) -> LocalMap:
         """The surroundings as now known."""
@@ -121,7 +109,7 @@ class LocalMapper:
 
     def _roll(self, columns: int, rows: int, epoch: float) -> None:
         """Move the corner and the epoch, from which single-precision values are counted."""
-        rolled = _blank(len(self._layers))
+        rolled = blank_layers(len(self._layers))
         if max(abs(columns), abs(rows)) < CELLS:
             elapsed = epoch - self._epoch
             offset = np.array([elapsed, elapsed, columns * RESOLUTION, rows * RESOLUTION, 0.0])
@@ -130,6 +118,33 @@ class LocalMapper:
             rolled[:, :, _overlap(-rows), _overlap(-columns)] = kept
         self._layers, self._epoch = rolled, epoch
         self._corner += (columns, rows)
+
+
+def fold_depth(
+    grid: Floats,
+    heights: Floats,
+    image: DepthImage,
+    pose: Pose,
+    now: float,
+    range_min: float = math.nan,
+) -> None:
+    """Fold an image into a layer for each height, with the base at `pose` from the grid's corner.
+
+    What is too close to measure is put at `range_min`, if that is known.
+    """
+    stride = max(image.depth.shape[1] // DEPTH_COLUMNS, 1)
+    depth = image.depth[::stride, ::stride].astype(np.float32)
+    free = np.where(depth > 0, depth, np.float32(0))
+    depth[depth == -np.inf] = range_min
+    fx, fy, cx, cy = (value / stride for value in image.intrinsics)
+    lens = np.array([[fx, 0, cx, 0], [0, fy, cy, 0], [0, 0, 1, 0], [0, 0, 0, 1]])
+    rays = pose.matrix() @ image.mount @ np.linalg.inv(lens)
+    target = grid, RESOLUTION, now, heights
+    nearest = np.asarray(cv2.erode(free, _NEIGHBOURS), np.float32)
+    farthest = np.asarray(cv2.dilate(free, _NEIGHBOURS), np.float32)
+    window = _window(rays, len(depth), depth.shape[1], grid.shape[-1])
+    layers.clear_by_depth(*target, np.linalg.inv(rays), nearest, farthest, window, DEPTH_REACH)
+    layers.mark_by_depth(*target, rays, depth, DEPTH_REACH)
 
 
 def thin_returns(hits: Floats, increment: float) -> list[int]:
@@ -146,8 +161,9 @@ def thin_returns(hits: Floats, increment: float) -> list[int]:
     ]
 
 
-def _blank(count: int) -> Floats:
-    blank = np.zeros((count, 5, CELLS, CELLS), np.float32)
+def blank_layers(count: int, size: int = CELLS) -> Floats:
+    """Square layers in which nothing has been seen."""
+    blank = np.zeros((count, 5, size, size), np.float32)
     blank[:, [layers.SEEN, layers.HIT]] = layers.NEVER
     return blank
 
@@ -156,12 +172,12 @@ def _overlap(shift: int) -> slice:
     return slice(max(shift, 0), CELLS + min(shift, 0))
 
 
-def _window(rays: Floats, rows: int, columns: int) -> tuple[int, int, int, int]:
+def _window(rays: Floats, rows: int, columns: int, size: int) -> tuple[int, int, int, int]:
     """The rows and columns of the grid that lie under the camera's frustum."""
     corners = [
         (u * DEPTH_REACH, v * DEPTH_REACH, DEPTH_REACH, 1) for u in (0, columns) for v in (0, rows)
     ]
     cells = np.array([(0, 0, 0, 1), *corners]) @ rays[:2].T / RESOLUTION
-    left, bottom = np.clip(cells.min(axis=0), 0, CELLS).astype(int).tolist()
-    right, top = np.clip(cells.max(axis=0) + 1, 0, CELLS).astype(int).tolist()
+    left, bottom = np.clip(cells.min(axis=0), 0, size).astype(int).tolist()
+    right, top = np.clip(cells.max(axis=0) + 1, 0, size).astype(int).tolist()
     return bottom, top, left, right

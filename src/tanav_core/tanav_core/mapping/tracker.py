@@ -2,72 +2,86 @@
 
 from __future__ import annotations
 
-import numpy as np
-from scipy.spatial import cKDTree
+import math
 
-from tanav_core.geometry import Floats, Pose
+import numpy as np
+
+from tanav_core.geometry import Pose
+from tanav_core.matching import Field, Match, Spread, View, search
+from tanav_core.matching.search import LEAST_POINTS
+from tanav_core.matching.surfaces import moved
 from tanav_core.sensors import Scan
 
-PATCH = 0.1
-"""Metres of surface that one point stands for."""
-NORMAL_WEIGHT = 0.15
-"""Metres that a unit of difference in normals counts as, which tells a wall's two faces apart."""
-MATCH = 0.2
-OUTLIER = 0.03
-ODOMETRY_WEIGHTS = np.diag([1.0, 1.0, 2.0])
-ITERATIONS = 3
+_DOUBTFUL = 0.15
+"""A score this far below the usual one sets off a search, whose find must gain as much."""
+_LOST = 0.45
+"""The share of the usual score below which a scan belongs somewhere else."""
+_WINDOW = Spread(0.6, 0.6)
 
 
 class ScanTracker:
-    """Keeps `odom`, the pose of the odometry frame in a fixed frame. It closes no loops."""
+    """Keeps `odom`, the pose of the odometry frame in a fixed frame. It closes no loops.
 
-    def __init__(self) -> None:
+    A surface is forgotten once it is seen through, or has not been seen for `memory` metres of
+    driving. `lost` says that the last scan did not fit, as when the robot has been carried: the
+    tracker then takes odometry's word for the pose, and begins afresh.
+    """
+
+    def __init__(self, memory: float = math.inf) -> None:
         self.odom = Pose()
-        self._surfaces = cKDTree(np.empty((0, 4)))
+        self.lost = False
+        self._memory = memory
+        self._odometry: Pose | None = None
+        self._driven = 0.0
+        self._forget()
 
     def update(self, scan: Scan, odometry: Pose) -> Pose:
         """The pose in the fixed frame of a robot that took `scan` at `odometry`."""
-        points, normals = _patches(scan)
-        pose = self.odom.compose(odometry)
-        for _ in range(ITERATIONS):
-            seen = np.hstack(
-                [pose.apply(points), NORMAL_WEIGHT * Pose(yaw=pose.yaw).apply(normals)]
-            )
-            gaps, nearest = self._surfaces.query(seen, distance_upper_bound=MATCH)
-            matched = np.isfinite(gaps)
-            pose = _aligned(pose, seen[matched], self._surfaces.data[nearest[matched]])
-        if (~matched).sum() > 3:
-            self._surfaces = cKDTree(np.vstack([self._surfaces.data, seen[~matched]]))
-        self.odom = pose.compose(odometry.inverse())
-        return pose
+        return self.track(View.from_scan(scan), odometry).pose
+
+    def track(self, view: View, odometry: Pose) -> Match:
+        """Like `update`, and says how well the view fitted."""
+        step = (self._odometry or odometry).between(odometry)
+        distance, guess = math.hypot(step.x, step.y), self.odom.compose(odometry)
+        last = self.odom.compose(self._odometry or odometry)
+        self._odometry, self._driven = odometry, self._driven + distance
+        match = self._match(view, guess, last, odometry_spread(distance, abs(step.yaw)))
+        telling = min(len(view), len(self._seen)) >= LEAST_POINTS
+        self.lost = telling and match.score < _LOST * self._usual
+        if self.lost:
+            self._forget()
+            match = self._field.fit(view, guess)
+        elif telling:
+            self._usual += 0.2 * (max(match.score, _DOUBTFUL) - self._usual)
+        self._remember(view, match.pose)
+        self.odom = match.pose.compose(odometry.inverse())
+        return match
+
+    def _match(self, view: View, guess: Pose, last: Pose, spread: Spread) -> Match:
+        """Odometry that stalled and caught up is why the `last` pose is searched round too."""
+        match = self._field.refine(view, guess, spread)
+        for centre in guess, last:
+            if match.score < self._usual - _DOUBTFUL:
+                for found in search(self._field, view, centre, _WINDOW, 1):
+                    match = found if found.score > match.score + _DOUBTFUL else match
+        return match
+
+    def _forget(self) -> None:
+        self._field = Field(np.empty((0, 4)))
+        self._seen = np.empty(0)
+        self._usual = 0.7
+
+    def _remember(self, view: View, pose: Pose) -> None:
+        new, seen, gone = self._field.compare(view, pose)
+        self._seen[gone] = -math.inf
+        self._seen[seen] = self._driven
+        if new.sum() > 3:
+            kept = self._seen > self._driven - self._memory
+            added = moved(view.surfaces[new], pose)
+            self._field = Field(np.vstack([self._field.surfaces[kept], added]))
+            self._seen = np.append(self._seen[kept], np.full(len(added), self._driven))
 
 
-def _patches(scan: Scan) -> tuple[Floats, Floats]:
-    """The middles of the scan's straight stretches, and their normals, facing the laser."""
-    points = scan.points()
-    if not len(points):
-        return points, points
-    cells = np.floor(points / PATCH)
-    starts = np.flatnonzero(np.append(True, (cells[1:] != cells[:-1]).any(axis=1)))
-    starts = starts[np.unique(cells[starts] @ (1, 1j), return_index=True)[1]]
-    starts.sort()
-    means = np.add.reduceat(points, starts) / np.diff(starts, append=len(points))[:, None]
-    before, middle, after = means[:-2], means[1:-1], means[2:]
-    along = after - before
-    lengths = np.linalg.norm(along, axis=1)
-    normals = along[:, ::-1] * (1, -1) / np.maximum(lengths, 1e-6)[:, None]
-    normals *= np.sign(np.sum(normals * (scan.mount[:2, 3] - middle), axis=1))[:, None]
-    straight = np.abs(np.sum(normals * (middle - before), axis=1)) < OUTLIER
-    kept = straight & (lengths > PATCH) & (lengths < 4 * PATCH)
-    return middle[kept], normals[kept]
-
-
-def _aligned(pose: Pose, seen: Floats, known: Floats) -> Pose:
-    """One robust Gauss-Newton step on point-to-line distances; odometry holds what walls do not."""
-    normals = (seen[:, 2:] + known[:, 2:]) / (2 * NORMAL_WEIGHT)
-    errors = np.sum(normals * (known[:, :2] - seen[:, :2]), axis=1)
-    x, y = (seen[:, :2] - pose[:2]).T
-    slopes = np.column_stack([normals, x * normals[:, 1] - y * normals[:, 0]])
-    weighted = slopes.T / (1 + (errors / OUTLIER) ** 2)
-    step = np.linalg.solve(weighted @ slopes + ODOMETRY_WEIGHTS, weighted @ errors)
-    return Pose(*np.add(pose, step).tolist())
+def odometry_spread(distance: float, turn: float) -> Spread:
+    """How far wheel odometry may be off after driving and turning this much."""
+    return Spread(0.01 + 0.1 * distance + 0.05 * turn, 0.02 + 0.1 * distance + 0.2 * turn)
