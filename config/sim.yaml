@@ -8,6 +8,7 @@ arguments:
   headless: {description: "Leave Gazebo's window shut, as is the default."}
   loose: {description: "Models that can be pushed and carried in Gazebo, as NAME,NAME."}
   model: {description: A model's folder. One is shipped for the hsr in house.}
+  map: {description: "A map YAML or the folder of `tanav map`, to localise in without a model."}
   record: {description: The folder of a new bag to record.}
   localise: {description: "Have the simulator publish map to odom, as AMCL would."}
   start: {description: "X,Y,YAW at which the robot starts."}
@@ -51,6 +52,9 @@ nodes:
   path_scorer:
     only_with: laser
     parameters: {robot: robot, model: model}
+  localizer:
+    only_with: laser
+    parameters: {robot: robot, model: model, map: map}
   explorer:
     only_with: laser
     parameters: {robot: robot, seed: seed}

@@ -9,6 +9,7 @@ NODES = (
     "explorer",
     "guard",
     "local_mapper",
+    "localizer",
     "navigator",
     "path_follower",
     "path_sampler",

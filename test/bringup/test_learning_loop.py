@@ -40,7 +40,7 @@ def without(bag, word, out):
 @pytest.fixture(scope="module")
 def bag(room, tmp_path_factory):
     path = tmp_path_factory.mktemp("collect") / "bag"
-    tanav("collect", "--world", room, "--minutes", 5, "--localiser", "--out", path)
+    tanav("collect", "--world", room, "--minutes", 5, "--out", path)
     return path
 
 
@@ -51,12 +51,23 @@ def brief_model(bag, tmp_path_factory):
 
 def test_a_room_is_learnt_from_its_bag_and_only_the_scores_lead_there(room, bag, tmp_path):
     tanav("train", "nav", bag, "--out", tmp_path / "model", "--steps", 250)
+    made = {file.name for file in (tmp_path / "model").iterdir()}
+    assert {"map.yaml", "graph.json", "trajectory.tum", "report.png", "report.json"} <= made
     evaluate = "eval", "nav", "--world", room, "--model", tmp_path / "model", "--workers", 1
     learnt = figures(tmp_path, *evaluate, "--episodes", 6)
     assert learnt["successes"] >= 5
     assert learnt["contacts"] == 0
     shuffled = figures(tmp_path, *evaluate, "--episodes", 3, "--shuffle-scores")
     assert shuffled["spl"] < 0.4 < 0.7 < learnt["spl"]
+
+
+def test_a_bag_with_a_localiser_but_no_scans_trains_without_a_map(room, tmp_path):
+    tanav("collect", "--world", room, "--minutes", 1.5, "--localiser", "--out", tmp_path / "bag")
+    job = TrainingJob(
+        [without(tmp_path / "bag", "scan", tmp_path / "blind")], tmp_path / "m", steps=2
+    )
+    assert train_scorer("ta", job).training["coverage"] is None
+    assert not (tmp_path / "m" / "map.yaml").exists()
 
 
 def test_the_shipped_model_drives_in_house_however_the_episodes_are_spread(tmp_path):
@@ -107,7 +118,7 @@ def test_an_interrupted_training_resumes_to_the_same_model(bag, brief_model, tmp
     assert steps == [1, 2, 3, 4, 4, 5, 6]
 
 
-@pytest.mark.parametrize(("word", "cause"), [("camera", "no camera"), ("/tf", "no localisation")])
+@pytest.mark.parametrize(("word", "cause"), [("camera", "no camera"), ("scan", "no usable laser")])
 def test_a_bag_that_lacks_something_is_refused_and_leaves_nothing(bag, tmp_path, word, cause):
     with pytest.raises(InputError, match=cause):
         tanav("train", "nav", without(bag, word, tmp_path / "bag"), "--out", tmp_path / "model")
@@ -115,7 +126,7 @@ def test_a_bag_that_lacks_something_is_refused_and_leaves_nothing(bag, tmp_path,
 
 
 def test_too_short_a_drive_is_refused(room, tmp_path):
-    tanav("collect", "--world", room, "--minutes", 0.1, "--localiser", "--out", tmp_path / "bag")
+    tanav("collect", "--world", room, "--minutes", 0.1, "--out", tmp_path / "bag")
     with pytest.raises(InputError, match="at least 4 m"):
         tanav("train", "nav", tmp_path / "bag", "--out", tmp_path / "model")
 

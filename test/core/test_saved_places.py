@@ -55,7 +55,7 @@ def test_a_damaged_index_is_refused(tmp_path, version, picture, where):
     (tmp_path / "places").mkdir()
     (tmp_path / "places" / "places.json").write_text(json.dumps(index))
     with pytest.raises(InputError, match=f"damaged at .*{where}"):
-        SavedPlaces(tmp_path)
+        SavedPlaces(tmp_path).picture("a")
 
 
 def test_a_removed_place_takes_its_picture_along_unless_another_shares_it(tmp_path):

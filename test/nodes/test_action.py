@@ -91,10 +91,10 @@ def test_a_goal_may_name_a_place_whose_picture_late_watchers_get(robot):
 
 
 def test_the_rviz_layout_shows_only_topics_that_are_published_as_it_asks(robot):
-    kinds = {"RobotModel": "String"}
+    kinds = {"RobotModel": "String", "Map": "OccupancyGrid"}
     layout = yaml.safe_load((CONFIG / "tanav.rviz").read_bytes())["Visualization Manager"]
     node, displays = robot.client.node, layout["Displays"][1:]
-    assert len(displays) == 6
+    assert len(displays) == 7
     for display in displays:
         topic = display.get("Topic") or display["Description Topic"]
         name, kind = node.resolve_topic_name(topic["Value"]), display["Class"].split("/")[1]

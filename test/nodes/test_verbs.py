@@ -86,7 +86,7 @@ def test_a_robot_is_sent_away_and_back_and_the_drive_is_recorded(
     far, home, outcome = tmp_path / "far.png", tmp_path / "home.jpg", tmp_path / "outcome.json"
     far.write_bytes(far_picture)
     start = "--start=" + ",".join(map(str, errand.start))
-    options = start, "--real-time-factor=0", "--enable-stamped-cmd-vel"
+    options = start, "--real-time-factor=0", "--enable-stamped-cmd-vel", "--localise"
     with until_ctrl_c("sim", *options, "--record", tmp_path / "whole", cue="is ready") as sim:
         assert tanav("snapshot", home).returncode == 0
         assert tanav("place", "add", "Ana's corner").returncode == 0

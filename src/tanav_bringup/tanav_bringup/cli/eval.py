@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from tanav_bringup import resources
+from tanav_bringup.cli.eval_pose import pose
 from tanav_bringup.cli.options import (
     JsonFile,
     RobotName,
@@ -18,6 +18,7 @@ from tanav_bringup.cli.options import (
     SimName,
     WorldName,
     check_json,
+    choose_model,
     progress_bars,
     write_json,
 )
@@ -31,6 +32,7 @@ if TYPE_CHECKING:
     from tanav_sim.evaluation.runner import Trial
 
 app = typer.Typer(help="Measure a model.", no_args_is_help=True, rich_markup_mode=None)
+app.command()(pose)
 
 
 class Via(str, Enum):
@@ -67,11 +69,7 @@ def nav(
     from tanav_description import load_robot
 
     load_robot(robot).require_laser()
-    if model is None and (world, robot) != resources.SHIPPED_FOR:
-        raise InputError(
-            f"The shipped model knows only house, through the hsr's camera; "
-            f"give --model for the {robot} robot in {world}."
-        )
+    model = choose_model(model, world, robot)
     if via is Via.ROS and shuffle_scores:
         raise InputError("--shuffle-scores runs only in lockstep; leave out --via ros.")
     check_json(json_file)
@@ -84,7 +82,7 @@ def nav(
     from tanav_sim.evaluation.counting import summarise
     from tanav_sim.evaluation.runner import Trial
 
-    trial = Trial(world, robot, model or resources.SHIPPED_MODEL, seed, shuffle_scores)
+    trial = Trial(world, robot, model, seed, shuffle_scores)
     weights = digest(read_manifest(trial.model).files)
     journal = Journal(resume, asdict(trial) | {"weights": weights, "sim": sim, "via": via.value})
     indices = range(len(journal.results), episodes)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from tanav_bringup import resources
 from tanav_bringup.simulators import Sim
 from tanav_core.errors import InputError
 from tanav_core.outputs import check_new_file, write_file
@@ -38,6 +39,16 @@ Timeout = Annotated[
 def typed_text(text: str) -> str:
     """A word of the command line, with a mark for each byte that is not text."""
     return text.encode(errors="replace").decode()
+
+
+def choose_model(model: Path | None, world: str, robot: str) -> Path:
+    """`--model`, or else the shipped one if it will do."""
+    if model is None and (world, robot) != resources.SHIPPED_FOR:
+        raise InputError(
+            f"The shipped model knows only house, through the hsr's camera; "
+            f"give --model for the {robot} robot in {world}."
+        )
+    return model or resources.SHIPPED_MODEL
 
 
 def check_timeout(seconds: float) -> None:

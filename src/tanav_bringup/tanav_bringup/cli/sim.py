@@ -20,6 +20,7 @@ def simulate(
     headless: Annotated[bool, typer.Option("--headless/--window", help=explain("headless"))] = True,
     loose: Annotated[str | None, typer.Option(metavar="NAMES", help=explain("loose"))] = None,
     model: Annotated[Path | None, typer.Option(metavar="DIR", help=explain("model"))] = None,
+    map: Annotated[Path | None, typer.Option(metavar="PATH", help=explain("map"))] = None,
     record: Annotated[Path | None, typer.Option(metavar="BAG", help=explain("record"))] = None,
     localise: Annotated[bool | None, typer.Option("--localise", help=explain("localise"))] = None,
     start: Annotated[str | None, typer.Option(metavar="X,Y,YAW", help=explain("start"))] = None,

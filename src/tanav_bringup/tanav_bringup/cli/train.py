@@ -35,7 +35,11 @@ def nav(
     if isinstance(notes := figures.pop("notes", None), list):
         for note in notes:
             print(note, file=sys.stderr)
+    advice = figures.pop("advice", None)
     print(f"Trained the model {out} in {seconds:.0f} s.")
     for name, value in figures.items():
         print(f"  {name.replace('_', ' ')}: {value}")
+    if isinstance(advice, list):
+        print(*advice or ["The report finds nowhere to drive more."], sep="\n")
+        print(f"The map and these places are drawn in {out / 'report.png'}.")
     write_json(json_file, {"scorer": scorer, "seconds": seconds, **manifest.training})

@@ -9,6 +9,7 @@ from __future__ import annotations
 import hashlib
 import json
 from collections import defaultdict
+from collections.abc import Mapping
 from pathlib import Path
 
 import safetensors
@@ -66,9 +67,16 @@ class Checkpoint:
         packed = {name: value.contiguous() for name, value in tensors.items()}
         write_file(self._path, safetensors.torch.save(packed, self._job), overwrite=True)
 
-    def finish(self, manifest: Manifest, files: dict[str, bytes]) -> Manifest:
-        """Save the model, and remove the checkpoint."""
+    def finish(
+        self,
+        manifest: Manifest,
+        files: dict[str, bytes],
+        unchecked: Mapping[str, bytes] | None = None,
+    ) -> Manifest:
+        """Save the model, and remove the checkpoint. Users may edit the `unchecked` files."""
         self._claim()
+        for name, data in (unchecked or {}).items():
+            write_file(self._folder / name, data, overwrite=True)
         manifest = save_model(self._folder, manifest, files)
         with writing(self._folder):
             for leftover in (self._path, *self._half_written()):

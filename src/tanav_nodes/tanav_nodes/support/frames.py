@@ -23,11 +23,19 @@ class Frames:
     """Where the base and its sensors are. `changed` is called when more is known."""
 
     def __init__(
-        self, node: StackNode, changed: Callable[[], None] = lambda: None, *, moving: bool = True
+        self,
+        node: StackNode,
+        changed: Callable[[], None] = lambda: None,
+        *,
+        moving: bool = True,
+        watch: Callable[[Message], None] = lambda message: None,
     ) -> None:
-        """Without `moving` only fixed mounts are followed, which is far cheaper."""
+        """Without `moving` only fixed mounts are followed, which is far cheaper.
+
+        `watch` is shown each message first.
+        """
         self._tree = TransformTree()
-        self._changed = changed
+        self._changed, self._watch = changed, watch
         node.listen(TFMessage, "tf_static", lambda tf: self._take(tf, static=True), qos.LATCHED)
         if moving:
             node.listen(TFMessage, "tf", lambda tf: self._take(tf, static=False), qos.EVERY_READING)
@@ -55,5 +63,6 @@ class Frames:
         return None
 
     def _take(self, message: Message, *, static: bool) -> None:
+        self._watch(message)
         messages.read_transforms(message, self._tree, static=static)
         self._changed()

@@ -13,7 +13,7 @@ from tanav_core.sensors import DepthImage, Gaze, Scan
 
 def scan() -> Scan:
     """A wall two metres off."""
-    return Scan(0.0, np.full(8, 2.0, np.float32), -0.4, 0.1, 0.1, 10.0, np.eye(4))
+    return Scan(0.0, np.full(16, 2.0, np.float32), -0.8, 0.1, 0.1, 10.0, np.eye(4))
 
 
 def depth(camera: DepthCamera) -> DepthImage:

@@ -9,7 +9,7 @@ import numpy as np
 
 from tanav_core.bags.drive import Drive
 from tanav_core.errors import InputError
-from tanav_core.geometry import Bools, Bytes, Floats, Pose, wrap
+from tanav_core.geometry import Bools, Bytes, Floats, compose, wrap
 from tanav_core.model_folder import describe_camera
 from tanav_core.scoring.ta.recogniser import HEIGHT, WIDTH
 
@@ -34,16 +34,19 @@ class Examples:
     held_out: Bools
 
 
-def camera_poses(drive: Drive) -> Floats:
-    """The camera's poses in the map, if the default scorer can learn from this drive."""
+def require_panorama(drive: Drive) -> None:
+    """Refuse a drive that the default scorer cannot learn from."""
     if drive.camera.lens != "panorama":
         raise InputError(
             f"The scorer ta needs a panorama, but {drive.path} has {describe_camera(drive.camera)}."
         )
-    if drive.poses is None:
-        raise InputError(f"The bag {drive.path} has no localisation: no map to odom on /tf.")
-    mount = Pose(drive.camera.mount.x, drive.camera.mount.y, drive.camera.mount.yaw)
-    return np.array([Pose(*pose).compose(mount) for pose in drive.poses.tolist()])
+
+
+def camera_poses(drive: Drive) -> Floats:
+    """The camera's poses in the map, for a drive that has been placed in one."""
+    assert drive.poses is not None
+    mount = drive.camera.mount
+    return compose(drive.poses, np.array([mount.x, mount.y, mount.yaw]))
 
 
 def distance_driven(drive: Drive) -> Floats:

@@ -11,7 +11,9 @@ import safetensors.numpy
 from tanav_core.geometry import Floats
 from tanav_core.model_folder import Manifest, read_weights
 from tanav_core.planning.grid import Grid
+from tanav_core.robot import Mount
 from tanav_core.scoring.ta.calibration import Calibration
+from tanav_core.scoring.ta.recogniser import Recogniser
 
 NETWORK, HOME, CALIBRATION = "network.onnx", "home.safetensors", "calibration.json"
 
@@ -24,6 +26,10 @@ class HouseModel:
     places: Floats
     floor: Grid
     calibration: Calibration
+
+    def recogniser(self, mount: Mount) -> Recogniser:
+        """For a robot whose camera is at `mount`."""
+        return Recogniser(self.network, self.places, mount)
 
     def files(self) -> dict[str, bytes]:
         """The contents of each file, by name."""

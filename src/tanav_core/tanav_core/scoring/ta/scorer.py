@@ -15,7 +15,6 @@ from tanav_core.scoring.scorer import Scores, UnknownPlaceError
 from tanav_core.scoring.ta.belief import Belief
 from tanav_core.scoring.ta.calibration import HORIZONS
 from tanav_core.scoring.ta.model import HouseModel
-from tanav_core.scoring.ta.recogniser import Recogniser, Sighting
 
 GOAL_CONFIDENCE = 0.8
 """Below this, a goal picture is refused."""
@@ -37,16 +36,14 @@ class TaskAchievability:
     def __init__(self, model: HouseModel, camera: Camera, robot: Robot) -> None:
         self.camera = camera
         self._model = model
-        self._recogniser = Recogniser(model.network, model.places)
-        mount = robot.camera.mount
-        self._camera_to_base = Pose(mount.x, mount.y, mount.yaw).inverse()
+        self._recogniser = model.recogniser(robot.camera.mount)
         # Compiles the router's kernels now rather than under the first goal.
         standing = Candidates(0.0, Pose(), np.zeros((1, MAX_POINTS, 2)), np.ones(1, np.int64))
         Router(model.floor, np.zeros(2)).rate(standing, Pose())
 
     def set_goal(self, picture: Bytes, tolerance: float) -> None:
         """Start afresh towards `picture`."""
-        goal = self._locate(picture)
+        goal = self._recogniser.recognise(picture)
         if goal.confidence < GOAL_CONFIDENCE:
             raise UnknownPlaceError(
                 "The picture is not a panorama of a place that the robot knows."
@@ -58,7 +55,7 @@ class TaskAchievability:
 
     def score(self, view: Bytes, pose: Pose, candidates: Candidates) -> Scores:
         """Rate `candidates`, given the `view` from `pose`."""
-        seen = self._locate(view)
+        seen = self._recogniser.recognise(view)
         supported = self._belief.update(seen.pose, seen.confidence, pose)
         supported &= seen.confidence >= VIEW_CONFIDENCE
         odom, calibration = self._belief.odom, self._model.calibration
@@ -75,10 +72,6 @@ class TaskAchievability:
             face=wrap(self._goal.pose.yaw - odom.yaw) if there else rating.face,
             arrived=self._confirmations >= CONFIRMATIONS,
         )
-
-    def _locate(self, picture: Bytes) -> Sighting:
-        sighting = self._recogniser.recognise(picture)
-        return sighting._replace(pose=sighting.pose.compose(self._camera_to_base))
 
     def _is_there(self, remaining: float, can_gain: bool) -> bool:
         aim = max(self._tolerance - ALLOWANCE, NEAREST_AIM)

@@ -1,0 +1,1 @@
+"""Where the robot is in a home that has been mapped."""
