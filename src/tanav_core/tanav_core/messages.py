@@ -107,9 +107,14 @@ def read_frame(message: Message) -> Frame:
     return Frame(read_stamp(message), images.decode_picture(memoryview(message.data)))
 
 
+def read_distances(message: Message) -> Floats:
+    """The (height, width) metres in a depth `Image`."""
+    return images.unpack_depth(*_image_fields(message))
+
+
 def read_depth(message: Message, info: Message, mount: Floats) -> DepthImage:
     """A depth `Image` and its `CameraInfo`, with the optical frame at `mount` in `base_link`."""
-    depth = images.unpack_depth(*_image_fields(message))
+    depth = read_distances(message)
     if np.isnan(depth).all():
         raise InputError("The depth camera reports no distance at any pixel.")
     intrinsics = read_intrinsics(info, message.width, message.height)

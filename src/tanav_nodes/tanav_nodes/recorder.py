@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from functools import partial
@@ -12,10 +13,11 @@ from geometry_msgs.msg import Twist, TwistStamped
 from nav_msgs.msg import Odometry
 from rclpy.qos import QoSProfile
 from rclpy.serialization import serialize_message
-from sensor_msgs.msg import CameraInfo, CompressedImage, LaserScan
+from sensor_msgs.msg import CameraInfo, CompressedImage, Image, LaserScan
 from tf2_msgs.msg import TFMessage
 
 from tanav_core import messages
+from tanav_core.bags import depth
 from tanav_core.bags.writer import BagWriter
 from tanav_core.errors import InputError
 from tanav_core.messages import Message
@@ -30,6 +32,7 @@ from tanav_nodes.support.running import run_node
 
 _SENSORS = {"odom": Odometry, "scan": LaserScan}
 _OTHERS = {"camera/camera_info": CameraInfo, "tf": TFMessage, "sim/ground_truth": Odometry}
+_DEPTH, _DEPTH_INFO = "depth/image_raw", "depth/camera_info"
 _COMMANDS = {kind.__name__: kind for kind in (Twist, TwistStamped)}
 
 
@@ -62,6 +65,10 @@ class RecorderNode(StackNode):
         for topic, kind in (_SENSORS | _OTHERS).items():
             self._record(topic, kind, qos.EVERY_READING)
         self._record("tf_static", TFMessage, qos.LATCHED)
+        self._depth_stamp = -math.inf
+        self._depth_problem = ""
+        self._record(_DEPTH_INFO, CameraInfo, qos.EVERY_READING)
+        self.listen(Image, _DEPTH, self._on_depth, qos.NEWEST)
         self._search = self.every(0.1, self._find_commands)
 
     def health(self) -> Health:
@@ -71,7 +78,7 @@ class RecorderNode(StackNode):
         for topic, kind in _SENSORS.items():
             if self.is_silent(topic):
                 return warning(f"The bag is incomplete: {self.explain_silence(topic, kind)}.")
-        problem = self._pictures.problem()
+        problem = self._pictures.problem() or self._depth_problem
         return warning(problem) if problem else Health()
 
     def close(self) -> None:
@@ -99,6 +106,19 @@ class RecorderNode(StackNode):
             picture.header = message.header
         topic = f"{self.resolve_topic_name(RAW)}/compressed"
         self._write(topic, CompressedImage, serialize_message(picture))
+
+    def _on_depth(self, message: Message) -> None:
+        stamp = messages.read_stamp(message)
+        if abs(stamp - self._depth_stamp) < depth.PERIOD:
+            return
+        self._depth_stamp, self._depth_problem = stamp, ""
+        try:
+            millimetres = depth.millimetres(messages.read_distances(message))
+        except InputError as error:
+            self._depth_problem = f"{_DEPTH} is not recorded: {error}"
+            return
+        small = messages.fill_millimetres(Image(header=message.header), millimetres)
+        self._write(self.resolve_topic_name(_DEPTH), Image, serialize_message(small))
 
     def _write(self, topic: str, kind: Any, data: bytes) -> None:
         """Of what comes before the clock does, only the mounts are kept: they are not repeated."""

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import json
+from contextlib import suppress
 from pathlib import Path
 
 from tanav_bringup.inspection.report import Report
 from tanav_core.bags.drive import Drive, read_drive
+from tanav_core.bags.log import Log, read_log
 from tanav_core.bags.reader import summarise_bag
 from tanav_core.errors import InputError
 from tanav_core.images import read_picture
@@ -25,18 +27,28 @@ _BLANK = 2.0
 
 
 def bag(path: Path) -> Report:
-    """Its topics, and the drive that training would get from them."""
+    """Its topics, and what training and mapping would get from them."""
     summary = summarise_bag(path)
     counts, width = summary.counts, max(map(len, summary.counts), default=0)
     lines = [f"{sum(counts.values())} messages over {summary.duration:.1f} s"]
     lines += [f"{topic:{width}} {counts[topic]:8}  {kind}" for topic, kind in summary.types.items()]
-    facts = {"topics": counts, "types": summary.types, "seconds": summary.duration, "drive": None}
-    report = Report("bag", lines, dict(facts), list(summary.notes))
+    facts = {"topics": counts, "types": summary.types, "seconds": summary.duration}
+    report = Report("bag", lines, {**facts, "drive": None, "mapping": None}, list(summary.notes))
     try:
         _add_drive(report, read_drive(path))
     except InputError as error:
         report.notes.append(f"No model can be trained from it. {error}")
+        with suppress(InputError):
+            _add_mapping(report, read_log(path))
     return report
+
+
+def _add_mapping(report: Report, log: Log) -> None:
+    if log.scans:
+        depth = len(log.depth.stamps) if log.depth else 0
+        report.lines.append(f"{len(log.scan_stamps)} scans and {depth} depth images to map from")
+        report.facts["mapping"] = {"scans": len(log.scan_stamps), "depth_images": depth}
+    report.notes += [note for note in log.notes if note not in report.notes]
 
 
 def _add_drive(report: Report, drive: Drive) -> None:
@@ -55,8 +67,9 @@ def _add_drive(report: Report, drive: Drive) -> None:
     report.notes += [note for note in drive.notes if note not in report.notes]
     if metres < LEAST_DISTANCE:
         report.notes.append(f"The default scorer needs at least {LEAST_DISTANCE:g} m of driving.")
-    if not localised:
-        report.notes.append("It has no transform from map to odom, which the default scorer needs.")
+    if not localised and not drive.log.scans:
+        report.notes.append("The default scorer needs scans, or a transform from map to odom.")
+    _add_mapping(report, drive.log)
 
 
 def occupancy_map(path: Path) -> Report:

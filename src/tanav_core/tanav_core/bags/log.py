@@ -24,8 +24,9 @@ LONGEST_LOCALISER_GAP = 10.0
 class Log:
     """`odometry` and `corrections`, a localiser's `map` to `odom`, are rows of stamp, x, y and yaw.
 
-    `scans` are some five a second, in order of time, of those at `scan_stamps`. `glimpses` are tiny
-    panoramas by stamp. `notes` are sentences on what was lost, dropped or assumed.
+    `scans` are some five a second, in order of time, of those at `scan_stamps`. Each took
+    `sweep_time` seconds, or zero if that is not known. `glimpses` are tiny panoramas by stamp.
+    `notes` are sentences on what was lost, dropped or assumed.
     """
 
     path: Path
@@ -33,6 +34,7 @@ class Log:
     corrections: Floats | None
     scans: list[Scan]
     scan_stamps: Floats
+    sweep_time: float
     glimpses: dict[float, Bytes]
     depth: DepthTopic | None
     notes: tuple[str, ...]
@@ -79,11 +81,21 @@ def log_of(streams: Streams, sensor: str) -> Log:
     if not len(odometry):
         raise InputError(f"The bag {streams.path} has no odometry: {topic} holds no finite pose.")
     corrections = _map_to_odom(streams, sensor, wheels, odometry, notes)
-    scans, stamps = _scans(streams, sensor, wheels.base, notes)
+    scans, stamps, sweep_time = _scans(streams, sensor, wheels.base, notes)
     panorama = nearest(streams.glimpses, sensor, "image_raw")
     glimpses = streams.glimpses[panorama] if panorama else {}
     depth = _depth(streams, sensor, wheels.base, notes)
-    return Log(streams.path, odometry, corrections, scans, stamps, glimpses, depth, tuple(notes))
+    return Log(
+        streams.path,
+        odometry,
+        corrections,
+        scans,
+        stamps,
+        sweep_time,
+        glimpses,
+        depth,
+        tuple(notes),
+    )
 
 
 def wheels_topic(streams: Streams, sensor: str) -> str:
@@ -108,10 +120,12 @@ def _map_to_odom(
     return np.column_stack([track[:, 0], np.tile(pose, (len(track), 1))])
 
 
-def _scans(streams: Streams, sensor: str, base: str, notes: list[str]) -> tuple[list[Scan], Floats]:
+def _scans(
+    streams: Streams, sensor: str, base: str, notes: list[str]
+) -> tuple[list[Scan], Floats, float]:
     topic = nearest(streams.lasers, sensor, "scan")
     if topic is None:
-        return [], np.empty(0)
+        return [], np.empty(0), 0.0
     laser = streams.lasers[topic]
     mount = streams.fixed(topic, base, laser.frame)
     if mount is None:
@@ -120,7 +134,7 @@ def _scans(streams: Streams, sensor: str, base: str, notes: list[str]) -> tuple[
     rows = [(scan.stamp, index) for index, scan in enumerate(laser.scans)]
     order = timeline.ordered(rows, topic, notes)[:, 1].astype(int)
     stamps = np.unique(timeline.ordered(np.c_[laser.stamps], topic, []))
-    return [replace(laser.scans[index], mount=mount) for index in order], stamps
+    return [replace(laser.scans[index], mount=mount) for index in order], stamps, laser.sweep_time
 
 
 def _depth(streams: Streams, sensor: str, base: str, notes: list[str]) -> DepthTopic | None:

@@ -28,6 +28,7 @@ Rows = list[tuple[float, ...]]
 _SCAN_PERIOD = 0.15
 _SCAN_MOTION = 0.12
 """Metres plus radians after which a scan is kept however soon it comes."""
+_LONGEST_SWEEP = 0.5
 _MOST_BEAMS = 540
 _GLIMPSE_PERIOD = 0.95
 _GLIMPSE_SIZE = 32, 6
@@ -58,6 +59,7 @@ class LaserStream:
     """A laser's topic: all its `stamps`, and `scans` thinned in time and beams, with no mount."""
 
     frame: str
+    sweep_time: float
     scans: list[Scan] = field(default_factory=list)
     stamps: list[float] = field(default_factory=list)
     motion: float = 0.0
@@ -151,7 +153,9 @@ class Streams:
 
     def _take_scan(self, topic: str, message: Message) -> None:
         scan = messages.read_usable_scan(message, _UNMOUNTED)
-        laser = self.lasers.setdefault(topic, LaserStream(message.header.frame_id))
+        sweep = abs(message.time_increment) * len(scan.ranges)
+        sweep = sweep if sweep < _LONGEST_SWEEP else 0.0
+        laser = self.lasers.setdefault(topic, LaserStream(message.header.frame_id, sweep))
         laser.stamps.append(scan.stamp)
         soon = laser.scans and abs(scan.stamp - laser.scans[-1].stamp) < _SCAN_PERIOD
         if soon and self._motion - laser.motion < _SCAN_MOTION:

@@ -8,14 +8,16 @@ import numpy as np
 
 from tanav_core.geometry import Pose
 from tanav_core.matching import Field, Match, Spread, View, search
-from tanav_core.matching.search import LEAST_POINTS
+from tanav_core.matching.search import LEAST_POINTS, is_near
 from tanav_core.matching.surfaces import moved
 from tanav_core.sensors import Scan
 
-_DOUBTFUL = 0.15
-"""A score this far below the usual one sets off a search, whose find must gain as much."""
-_LOST = 0.45
-"""The share of the usual score below which a scan belongs somewhere else."""
+_DOUBTFUL = 0.06
+"""A score this far below the usual one sets off a search."""
+_LOST = (0.1, 0.6), (0.7, 0.4)
+"""Metres plus radians moved, and the share of the usual score below which the robot is lost."""
+_CLOSE = Spread(0.05, 0.03)
+_COASTING = Spread(0.1, 0.3)
 _WINDOW = Spread(0.6, 0.6)
 
 
@@ -32,6 +34,7 @@ class ScanTracker:
         self.lost = False
         self._memory = memory
         self._odometry: Pose | None = None
+        self._pose = self._step = Pose()
         self._driven = 0.0
         self._forget()
 
@@ -42,28 +45,33 @@ class ScanTracker:
     def track(self, view: View, odometry: Pose) -> Match:
         """Like `update`, and says how well the view fitted."""
         step = (self._odometry or odometry).between(odometry)
-        distance, guess = math.hypot(step.x, step.y), self.odom.compose(odometry)
-        last = self.odom.compose(self._odometry or odometry)
-        self._odometry, self._driven = odometry, self._driven + distance
-        match = self._match(view, guess, last, odometry_spread(distance, abs(step.yaw)))
+        guess = self.odom.compose(odometry)
+        self._odometry, self._driven = odometry, self._driven + math.hypot(step.x, step.y)
+        match = self._match(view, guess, odometry_spread(step))
         telling = min(len(view), len(self._seen)) >= LEAST_POINTS
-        self.lost = telling and match.score < _LOST * self._usual
+        moves = step, self._step
+        motion = max(math.hypot(move.x, move.y) + abs(move.yaw) for move in moves)
+        self.lost = telling and match.score < float(np.interp(motion, *_LOST)) * self._usual
         if self.lost:
             self._forget()
             match = self._field.fit(view, guess)
         elif telling:
-            self._usual += 0.2 * (max(match.score, _DOUBTFUL) - self._usual)
+            self._usual += 0.2 * (match.score - self._usual)
         self._remember(view, match.pose)
+        self._pose, self._step = match.pose, self._pose.between(match.pose)
         self.odom = match.pose.compose(odometry.inverse())
         return match
 
-    def _match(self, view: View, guess: Pose, last: Pose, spread: Spread) -> Match:
-        """Odometry that stalled and caught up is why the `last` pose is searched round too."""
+    def _match(self, view: View, guess: Pose, spread: Spread) -> Match:
+        """Wheels slip, lag, and stall to catch up later, so coasting on is a second guess."""
+        coasted = self._pose.compose(self._step)
         match = self._field.refine(view, guess, spread)
-        for centre in guess, last:
+        if not is_near(coasted, match.pose, _CLOSE):
+            match = _better(match, self._field.refine(view, coasted, _COASTING))
+        for centre in guess, coasted:
             if match.score < self._usual - _DOUBTFUL:
                 for found in search(self._field, view, centre, _WINDOW, 1):
-                    match = found if found.score > match.score + _DOUBTFUL else match
+                    match = _better(match, found)
         return match
 
     def _forget(self) -> None:
@@ -82,6 +90,13 @@ class ScanTracker:
             self._seen = np.append(self._seen[kept], np.full(len(added), self._driven))
 
 
-def odometry_spread(distance: float, turn: float) -> Spread:
-    """How far wheel odometry may be off after driving and turning this much."""
-    return Spread(0.01 + 0.1 * distance + 0.05 * turn, 0.02 + 0.1 * distance + 0.2 * turn)
+def odometry_spread(step: Pose) -> Spread:
+    """How far wheel odometry may be off after this motion."""
+    distance, turn = math.hypot(step.x, step.y), abs(step.yaw)
+    return Spread(0.01 + 0.1 * distance + 0.05 * turn, 0.05 + 0.2 * distance + 0.4 * turn)
+
+
+def _better(match: Match, rival: Match) -> Match:
+    """Along a corridor any shift back into the known part gains a little, so it must gain much."""
+    lead = 0.02 if rival.is_firm else 0.15
+    return rival if rival.score > match.score + lead else match

@@ -17,6 +17,7 @@ from tanav_core.matching.surfaces import View, map_surfaces
 CELL = 0.1
 """The side of the cells that a search steps through."""
 _BLUR = 0.12
+_LEAST_HOLD = 0.05
 _MARGIN = 5
 
 
@@ -49,10 +50,10 @@ class Match:
         return self.hit - self.blocked
 
     @property
-    def firmness(self) -> float:
-        """The weakest direction's share of the hold on position: 0 in a corridor, at most 0.5."""
+    def is_firm(self) -> bool:
+        """Whether the scan holds the position in both directions, as a bare corridor does not."""
         weak, strong = np.linalg.eigvalsh(self.information[:2, :2])
-        return float(weak / max(weak + strong, 1e-9))
+        return bool(weak > _LEAST_HOLD * strong)
 
 
 class Raster(NamedTuple):

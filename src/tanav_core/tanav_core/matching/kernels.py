@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numba import njit
 
-from tanav_core.geometry import Floats, Ints
+from tanav_core.geometry import Bytes, Floats, Ints
 from tanav_core.matching.surfaces import PATCH
 
 REACH = 0.3
@@ -46,7 +46,7 @@ def in_buckets(surfaces: Floats) -> tuple[Buckets, Ints]:
     return Buckets(ordered, starts, float(corner[0]), float(corner[1]), columns, rows), order
 
 
-@njit(cache=True, inline="always")
+@njit(cache=True)
 def _run(field: Buckets, row: int, x: float, reach: float) -> tuple[int, int]:
     """The surfaces of one row of squares that may be within `reach` of `x`."""
     first = min(max(math.floor((x - reach - field.left) / REACH), 0), field.columns)
@@ -54,7 +54,7 @@ def _run(field: Buckets, row: int, x: float, reach: float) -> tuple[int, int]:
     return field.starts[row * field.columns + first], field.starts[row * field.columns + end]
 
 
-@njit(cache=True, inline="always")
+@njit(cache=True)
 def _rows(field: Buckets, y: float, reach: float) -> tuple[int, int]:
     first = max(math.floor((y - reach - field.bottom) / REACH), 0)
     return first, min(math.floor((y + reach - field.bottom) / REACH) + 1, field.rows)
@@ -102,7 +102,7 @@ def hits(nearest: Ints, pairs: Floats) -> Floats:
     return found
 
 
-@njit(cache=True, inline="always")
+@njit(cache=True)
 def _add(system: Floats, row: Floats, nx: float, ny: float, weight: float, scale: float) -> None:
     error = row[2] * nx + row[3] * ny
     terms = nx, ny, row[0] * ny - row[1] * nx, error
@@ -135,14 +135,27 @@ def descend(field: Buckets, view: Floats, guess: Floats, prior: Floats) -> Float
     """Gauss-Newton with a narrowing robust loss; `prior` is the information on `guess`."""
     pose = guess.copy()
     for scale in _SCALES:
-        system = normal_equations(*pair(field, view, pose), scale)
-        pull = guess - pose
-        pull[2] = (pull[2] + math.pi) % math.tau - math.pi
-        step = np.linalg.solve(system[:, :3] + np.diag(prior), system[:, 3] + prior * pull)
-        pose += step
-        if scale == _SCALES[-1] and np.abs(step).max() < 3e-4:
+        system, largest = normal_equations(*pair(field, view, pose), scale), 0.0
+        for k in range(3):
+            system[k, k] += prior[k]
+            system[k, 3] += prior[k] * (guess[k] - pose[k])
+        _eliminate(system)
+        for k in range(3):
+            step = system[k, 3] / system[k, k]
+            pose[k], largest = pose[k] + step, max(largest, abs(step))
+        if scale == _SCALES[-1] and largest < 3e-4:
             break
     return pose
+
+
+@njit(cache=True)
+def _eliminate(system: Floats) -> None:
+    """Make a positive definite system diagonal. `np.linalg.solve` takes seconds to compile."""
+    for pivot in range(3):
+        for row in (pivot + 1) % 3, (pivot + 2) % 3:
+            ratio = system[row, pivot] / system[pivot, pivot]
+            for column in range(4):
+                system[row, column] -= ratio * system[pivot, column]
 
 
 @njit(cache=True)
@@ -150,18 +163,17 @@ def blockers(field: Buckets, view: Floats, laser: tuple[float, float], pose: Flo
     """For each beam the first surface on its way, if it passes through that, or else -1."""
     cos, sin, known = math.cos(pose[2]), math.sin(pose[2]), field.surfaces
     x, y = pose[0] + cos * laser[0] - sin * laser[1], pose[1] + sin * laser[0] + cos * laser[1]
-    us, vs = view[:, 0] - laser[0], view[:, 1] - laser[1]
-    dxs, dys = cos * us - sin * vs, sin * us + cos * vs
-    found = np.full(len(view), -1)
-    if not len(view):
-        return found
-    first_seen = _first_surfaces(field, x, y, math.sqrt((dxs * dxs + dys * dys).max()))
+    reach = 0.0
     for i in range(len(view)):
-        k = first_seen[math.floor(math.atan2(dys[i], dxs[i]) / math.tau * _BEARINGS) % _BEARINGS]
+        reach = max(reach, (view[i, 0] - laser[0]) ** 2 + (view[i, 1] - laser[1]) ** 2)
+    first_seen, found = _first_surfaces(field, x, y, math.sqrt(reach)), np.full(len(view), -1)
+    for i in range(len(view)):
+        u, v = view[i, 0] - laser[0], view[i, 1] - laser[1]
+        dx, dy = cos * u - sin * v, sin * u + cos * v
+        k = first_seen[math.floor(math.atan2(dy, dx) / math.tau * _BEARINGS) % _BEARINGS]
         if k >= 0:
-            ex, ey = known[k, 0] - x - dxs[i], known[k, 1] - y - dys[i]
-            if ex * known[k, 2] + ey * known[k, 3] > BEHIND:
-                found[i] = k
+            ex, ey = known[k, 0] - x - dx, known[k, 1] - y - dy
+            found[i] = k if ex * known[k, 2] + ey * known[k, 3] > BEHIND else -1
     return found
 
 
@@ -189,31 +201,19 @@ def _first_surfaces(field: Buckets, x: float, y: float, reach: float) -> Ints:
 
 
 @njit(cache=True)
-def correlate(
-    raster: Ints, points: Floats, headings: Floats, corner: tuple[int, int], allowed: Ints
-) -> tuple[Ints, Ints]:
-    """For each cell of a window, the best sum of `raster` under `points`, and its heading.
+def correlate(values: Bytes, offsets: Ints, length: int) -> tuple[Ints, Ints]:
+    """At each shift below `length`, the greatest sum of `values` at a row of `offsets`, and the row.
 
-    `points` are in cells, and at most 256. `corner` is the window's first row and column in
-    `raster`, and each row of `allowed` a stretch of it: a row, a first column and an end.
+    A row has at most 256 offsets.
     """
-    shape = allowed[:, 0].max() + 1, allowed[:, 2].max()
-    best, chosen = np.zeros(shape, np.uint16), np.zeros(shape, np.int16)
-    sums = np.zeros(shape[1], np.uint16)
-    for index in range(len(headings)):
-        cos, sin = math.cos(headings[index]), math.sin(headings[index])
-        across = np.rint(cos * points[:, 0] - sin * points[:, 1]).astype(np.int64) + corner[1]
-        up = np.rint(sin * points[:, 0] + cos * points[:, 1]).astype(np.int64) + corner[0]
-        for stretch in range(len(allowed)):
-            row, first, end = allowed[stretch, 0], allowed[stretch, 1], allowed[stretch, 2]
-            sums[first:end] = 0
-            for i in range(len(points)):
-                if 0 <= row + up[i] < raster.shape[0]:
-                    low, high = max(first, -across[i]), min(end, raster.shape[1] - across[i])
-                    source, to, shift = row + up[i], np.uint64(low), np.uint64(low + across[i])
-                    for k in range(np.uint64(max(high - low, 0))):
-                        sums[to + k] += raster[source, shift + k]
-            for column in range(first, end):
-                if sums[column] > best[row, column]:
-                    best[row, column], chosen[row, column] = sums[column], index
+    best, chosen = np.zeros(length, np.uint16), np.zeros(length, np.uint16)
+    sums = np.zeros(length, np.uint16)
+    for row in range(len(offsets)):
+        for offset in offsets[row]:
+            shifted = values[offset : offset + length]
+            for k in range(length):
+                sums[k] += shifted[k]
+        for k in range(length):
+            chosen[k] = row if sums[k] > best[k] else chosen[k]
+            best[k], sums[k] = max(best[k], sums[k]), 0
     return best, chosen

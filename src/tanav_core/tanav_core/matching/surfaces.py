@@ -85,13 +85,14 @@ def _unit(vectors: Floats) -> Floats:
 @njit(cache=True)
 def _thinned(points: Floats) -> Floats:
     """The mean of each run of points that stays within `PATCH` of its first."""
-    means, count, first = np.empty_like(points), 0, 0
+    means, count, first = np.zeros((len(points), 2)), 0, 0
     for end in range(1, len(points) + 1):
+        means[count, 0] += (points[end - 1, 0] - means[count, 0]) / (end - first)
+        means[count, 1] += (points[end - 1, 1] - means[count, 1]) / (end - first)
         if end < len(points):
             dx, dy = points[end, 0] - points[first, 0], points[end, 1] - points[first, 1]
             if dx * dx + dy * dy < PATCH**2:
                 continue
-        means[count, 0], means[count, 1] = points[first:end, 0].mean(), points[first:end, 1].mean()
         count, first = count + 1, end
     return means[:count]
 

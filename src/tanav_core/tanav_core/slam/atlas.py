@@ -24,7 +24,6 @@ ANY_HEADING = Spread(1.5, math.pi)
 """Where a keyframe may lie from one that looks like it."""
 MOST_BLOCKED = 0.15
 _LEAST_SCORE = 0.55
-_LEAST_FIRMNESS = 0.05
 _LEAST_LEAD = 0.1
 _NEIGHBOURS = 6
 _CLOSURE = np.diag([0.03, 0.03, 0.01]) ** 2
@@ -60,7 +59,7 @@ class Atlas:
                 self.graph.steps.append(Edge(old, new, self.tracked(old, new), covariance))
 
     def tracked(self, old: int, new: int) -> Pose:
-        """Where the front end saw one node from another of the same track."""
+        """Where the front end saw one node from another of the same bag."""
         return self.keyframes[old].pose.between(self.keyframes[new].pose)
 
     def surfaces(self, nodes: Ints, poses: Sequence[Pose]) -> Floats:
@@ -107,7 +106,7 @@ def nearest_node(poses: Floats, nodes: Ints, pose: Pose, reach: float) -> int | 
 
 
 def _is_sound(match: Match) -> bool:
-    return match.score >= _LEAST_SCORE and match.firmness >= _LEAST_FIRMNESS
+    return match.score >= _LEAST_SCORE and match.is_firm
 
 
 def _step_covariance(old: Keyframe, new: Keyframe) -> Floats:
@@ -115,7 +114,7 @@ def _step_covariance(old: Keyframe, new: Keyframe) -> Floats:
     distance, match = old.pose.distance(new.pose), new.weakest
     doubt = 1.0 if match.score >= _LEAST_SCORE else 5.0
     covariance: Floats = np.diag([0.02, 0.02, 0.006]) ** 2 * doubt**2 * max(distance / 0.4, 1.0)
-    if match.firmness < _LEAST_FIRMNESS:
+    if not match.is_firm:
         weak = np.linalg.eigh(match.information[:2, :2])[1][:, 0]
         along = Pose(yaw=-new.pose.yaw).apply(weak) * 0.25 * distance
         covariance[:2, :2] += np.outer(along, along)

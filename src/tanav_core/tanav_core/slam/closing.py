@@ -21,6 +21,8 @@ _HINTED = Spread(0.5, 0.15)
 _AGREEING = Spread(0.3, 0.08)
 _WITNESSES = 4
 _PATIENCE = 6.0
+_SETTLED = 5
+"""Keyframes after a closure for which the pose is too certain to try look-alikes."""
 _LOOK_ALIKES = 2
 _WORST_DRIFT = 0.2
 """Metres a metre. A look-alike that is farther off than this explains is another place."""
@@ -67,6 +69,8 @@ def _proposals(
     localised = Pose(*atlas.localised[new].tolist())
     if (old := nearest_node(atlas.localised, earlier, localised, REACH)) is not None:
         yield old, Pose(*between(atlas.localised[old], atlas.localised[new]).tolist()), _HINTED
+    if graph.loops and graph.loops[-1].new in range(new - _SETTLED, new):
+        return
     gaps = np.hypot(*(graph.poses[earlier, :2] - here[:2]).T)
     possible = earlier[gaps < REACH + _WORST_DRIFT * (atlas.driven[new] - atlas.driven[earlier])]
     for old in possible[np.argsort(-atlas.looks[possible] @ atlas.looks[new])[:_LOOK_ALIKES]]:

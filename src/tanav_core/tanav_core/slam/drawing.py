@@ -8,9 +8,10 @@ from dataclasses import replace
 
 import numpy as np
 from numba import njit
+from scipy import ndimage
 
 from tanav_core.errors import InputError
-from tanav_core.geometry import Floats, Ints, Pose
+from tanav_core.geometry import Bools, Floats, Ints, Pose
 from tanav_core.mapping import layers
 from tanav_core.mapping.local_map import LEVELS
 from tanav_core.mapping.local_mapper import RESOLUTION, blank_layers, fold_depth
@@ -27,6 +28,8 @@ _SOLID = 0.3
 """The share of the scans reaching a cell that must end in it. A passer-by is in fewer."""
 _SHORT = 1.5
 """Cells before its end at which a beam stops clearing."""
+_NARROWEST = 4
+_THICKEST = 21
 _MARGIN = 0.5
 _LOWEST = 0.1
 _ABOVE_CAMERA = 0.1
@@ -53,9 +56,12 @@ def draw_scans(placed: Sequence[tuple[Scan, Pose]]) -> OccupancyMap:
         rays = (_rays(scan, pose) - corner) / RESOLUTION
         _cast(counts, number, rays[0], rays[1:])
     hits, reached = counts[..., 0], counts[..., 1]
-    cells = np.where(reached > hits, FREE, UNKNOWN).astype(np.int8)
-    cells[(hits >= min(2, len(placed))) & (hits >= _SOLID * reached)] = OCCUPIED
-    return OccupancyMap(cells, RESOLUTION, Pose(*corner.tolist()))
+    occupied = (hits >= min(2, len(placed))) & (hits >= _SOLID * reached)
+    trail = (np.array([pose[:2] for _, pose in placed]) - corner) / RESOLUTION
+    free = _floor((reached > hits) & ~occupied, occupied, trail.astype(int))
+    occupied &= ndimage.maximum_filter(free, _THICKEST)
+    cells = np.select([occupied, free], [OCCUPIED, FREE], UNKNOWN).astype(np.int8)
+    return _cropped(OccupancyMap(cells, RESOLUTION, Pose(*corner.tolist())))
 
 
 def add_depth(grid: OccupancyMap, placed: Iterable[tuple[DepthImage, Pose]]) -> OccupancyMap:
@@ -73,6 +79,27 @@ def add_depth(grid: OccupancyMap, placed: Iterable[tuple[DepthImage, Pose]]) -> 
     return replace(grid, cells=np.where(struck, np.int8(OCCUPIED), grid.cells))
 
 
+def _floor(clear: Bools, occupied: Bools, trail: Ints) -> Bools:
+    """The clear cells but for lone rays, and for what a mirror or a window shows beyond a wall."""
+    wide = ndimage.binary_opening(clear | occupied, np.ones((_NARROWEST, _NARROWEST), bool))
+    parts, _ = ndimage.label(clear & wide)
+    visited = parts[trail[:, 1], trail[:, 0]]
+    return np.isin(parts, visited[visited > 0])
+
+
+def _cropped(grid: OccupancyMap) -> OccupancyMap:
+    """Without the unknown border, but for a margin."""
+    margin, known = round(_MARGIN / RESOLUTION), np.argwhere(~grid.unknown)
+    bottom, left = np.maximum(known.min(axis=0, initial=max(grid.cells.shape)) - margin, 0)
+    top, right = known.max(axis=0, initial=0) + margin + 1
+    origin = grid.origin.compose(Pose(int(left) * RESOLUTION, int(bottom) * RESOLUTION))
+    return (
+        replace(grid, cells=grid.cells[bottom:top, left:right], origin=origin)
+        if len(known)
+        else grid
+    )
+
+
 def _rays(scan: Scan, pose: Pose) -> Floats:
     """The laser's position, and then its returns."""
     points = scan.points()
@@ -81,7 +108,7 @@ def _rays(scan: Scan, pose: Pose) -> Floats:
 
 def _bounds(scan: Scan, pose: Pose) -> tuple[Floats, Floats]:
     rays = _rays(scan, pose)
-    return rays.min(axis=0), rays.max(axis=0)
+    return np.minimum(rays.min(axis=0), pose[:2]), np.maximum(rays.max(axis=0), pose[:2])
 
 
 @njit(cache=True)

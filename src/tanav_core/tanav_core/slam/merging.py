@@ -46,7 +46,7 @@ def merge(atlas: Atlas, placed: Ints, nodes: Ints) -> bool:
 
     The whole track is the test, so a look-alike room fails on what lies outside its door.
     """
-    for propose in _by_localiser, _by_appearance, _by_search:
+    for propose in _by_hints, _by_appearance, _by_search:
         trials = _distinct_trials(atlas, placed, nodes, propose(atlas, placed, nodes))
         needed = min(_WITNESSES, len(nodes) / 2)
         if not trials or len(trials[0].closures) < needed or trials[0].support < 0:
@@ -58,16 +58,16 @@ def merge(atlas: Atlas, placed: Ints, nodes: Ints) -> bool:
 
 
 def merge_on_trust(atlas: Atlas, placed: Ints, nodes: Ints) -> bool:
-    """Put a track where the localiser says, if the map there has the same localiser's frame."""
-    for edge in _localiser_edges(atlas, placed, nodes):
-        logs = atlas.logs[atlas.bag[edge.old]], atlas.logs[atlas.bag[edge.new]]
-        if logs[0] is not logs[1]:
-            trial = _trial(atlas, placed, nodes, (edge.new, atlas.graph.implied(edge)))
-            if logs[0].has_own_frame or logs[1].has_own_frame or trial.support < 0:
-                continue
-        atlas.graph.steps.append(edge)
-        _join(atlas, placed, nodes, edge, [])
-        return True
+    """Put a track where a localiser or the wheels say, unless the scans speak against it."""
+    for edge in _hints(atlas, placed, nodes):
+        one, other = (atlas.logs[atlas.bag[node]] for node in edge[:2])
+        if one is not other and (one.has_own_frame or other.has_own_frame):
+            continue
+        trial = _trial(atlas, placed, nodes, (edge.new, atlas.graph.implied(edge)))
+        if trial.support >= 0:
+            atlas.graph.steps.append(edge)
+            _join(atlas, placed, nodes, edge, trial.closures)
+            return True
     return False
 
 
@@ -116,10 +116,20 @@ def _trial(atlas: Atlas, placed: Ints, nodes: Ints, seed: Seed) -> _Trial:
     return trial
 
 
-def _by_localiser(atlas: Atlas, placed: Ints, nodes: Ints) -> Iterator[Seed]:
-    """Where a localiser puts the track."""
-    for edge in _localiser_edges(atlas, placed, nodes):
+def _by_hints(atlas: Atlas, placed: Ints, nodes: Ints) -> Iterator[Seed]:
+    for edge in _hints(atlas, placed, nodes):
         yield edge.new, atlas.graph.implied(edge)
+
+
+def _hints(atlas: Atlas, placed: Ints, nodes: Ints) -> Iterator[Edge]:
+    """Edges from the map to the track: a localiser's, and odometry's across a break."""
+    yield from _localiser_edges(atlas, placed, nodes)
+    first, last = int(nodes[0]), int(nodes[-1])
+    for old, new in (first - 1, first), (last + 1, last):
+        if old in placed and atlas.bag[old] == atlas.bag[new]:
+            step = atlas.tracked(old, new)
+            if step.distance(Pose()) < REACH:
+                yield Edge(old, new, step, _TRUSTED)
 
 
 def _localiser_edges(atlas: Atlas, placed: Ints, nodes: Ints) -> Iterator[Edge]:

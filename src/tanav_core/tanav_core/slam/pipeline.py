@@ -16,6 +16,7 @@ from tanav_core.slam.closing import close_loops
 from tanav_core.slam.graph import Edge
 from tanav_core.slam.home import HomeMap, PlaceGraph
 from tanav_core.slam.merging import merge, merge_on_trust
+from tanav_core.slam.sweeps import straightened
 from tanav_core.slam.tracks import follow
 from tanav_core.slam.trajectory import Trajectory, common_frame, pinned
 
@@ -41,6 +42,7 @@ def map_home(bags: Sequence[Path], progress: Progress = _silent) -> HomeMap:
 
 def map_logs(logs: Sequence[Log], progress: Progress = _silent) -> HomeMap:
     """Like `map_home`, for bags that have been read already: each `Drive` has its `log`."""
+    logs = [straightened(log) for log in logs]
     advance = _counter(progress, "Matching scans", sum(len(log.scans) for log in logs))
     tracks = [track for bag, log in enumerate(logs) for track in follow(log, bag, advance)]
     notes = remarks.on_scanless(logs, {track.bag for track in tracks})

@@ -15,7 +15,7 @@ from tanav_core.matching.search import LEAST_POINTS, is_near
 from tanav_core.sensors import Scan
 
 KEYFRAME_STEP = Spread(0.4, 0.6)
-_MEMORY = 8.0
+_MEMORY = 20.0
 
 
 @dataclass(frozen=True)
