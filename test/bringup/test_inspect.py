@@ -58,7 +58,8 @@ def test_a_drive_is_counted_and_what_it_lacks_is_named(inspect, tmp_path, hsr):
     text, result = inspect(tmp_path)
     assert result["topics"]["/scan"] == result["drive"]["frames"] == 5
     assert result["drive"]["metres"] == 2
-    assert "map to odom" in text
+    assert "needs at least" in text
+    assert result["mapping"] == {"scans": 5, "depth_images": 0}
     assert inspect(tmp_path / "metadata.yaml")[1] == result
     (tmp_path / "metadata.yaml").unlink()
     assert inspect(tmp_path)[0].count("no usable metadata.yaml") == 1

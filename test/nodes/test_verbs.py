@@ -105,6 +105,8 @@ def test_a_robot_is_sent_away_and_back_and_the_drive_is_recorded(
     assert whole.poses[-1, :2] == pytest.approx(errand.start[:2], abs=0.6)
     assert whole.pictures([0], 120, 120)[0] == pytest.approx(np.array(Image.open(home)), abs=60)
     for drive in (whole, part):
+        depths = [image.stamp for image in drive.log.depth.images()]
+        assert np.median(np.diff(depths)) == pytest.approx(0.5)
         told = np.hypot(*drive.commands[:-1, :2].T) @ np.diff(drive.stamps)
         assert np.hypot(*np.diff(drive.odometry[:, :2], axis=0).T).sum() == pytest.approx(told, 0.2)
         assert told > 0.3

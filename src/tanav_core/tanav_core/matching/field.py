@@ -36,7 +36,8 @@ class Match:
     """A pose of the base in the field.
 
     `hit` is the share of the scan that lies on known surfaces, and `blocked` the share of its beams
-    that pass through one. `information` (3x3, in the field's axes) is what the scan alone tells.
+    that pass through one; a beam that goes on to hit another counts half, as glass explains it.
+    `information` (3x3, in the field's axes) is what the scan alone tells.
     """
 
     pose: Pose
@@ -46,7 +47,7 @@ class Match:
 
     @property
     def score(self) -> float:
-        """From -1 to 1. Something new in view costs once, and seeing through a wall twice."""
+        """From -1 to 1. A beam that passes through a wall counts against the pose."""
         return self.hit - self.blocked
 
     @property
@@ -84,7 +85,7 @@ class Field:
         """How well `view` fits with the base at `pose`."""
         pairs = kernels.pair(self._buckets, view.surfaces, np.array(pose, np.float64))
         hits = kernels.hits(*pairs)
-        blocked = (self._blockers(view, pose) >= 0) @ (1 - hits)
+        blocked = (self._blockers(view, pose) >= 0) @ (1 - hits / 2)
         information = kernels.normal_equations(*pairs, kernels.CLOSE)[:, :3]
         count = max(len(view), 1)
         return Match(pose, float(hits.sum()) / count, float(blocked) / count, information)

@@ -21,6 +21,8 @@ _POINT_SPREAD = 0.05
 _SCALES = (0.2, 0.1, 0.05, 0.03, 0.03, 0.03, 0.03, 0.03)
 _UNDIRECTED_WEIGHT = 0.3
 _BEARINGS = 1440
+_EDGE = 0.12
+"""A beam this near to a surface's end may have passed beside it."""
 
 
 class Buckets(NamedTuple):
@@ -170,11 +172,21 @@ def blockers(field: Buckets, view: Floats, laser: tuple[float, float], pose: Flo
     for i in range(len(view)):
         u, v = view[i, 0] - laser[0], view[i, 1] - laser[1]
         dx, dy = cos * u - sin * v, sin * u + cos * v
-        k = first_seen[math.floor(math.atan2(dy, dx) / math.tau * _BEARINGS) % _BEARINGS]
-        if k >= 0:
-            ex, ey = known[k, 0] - x - dx, known[k, 1] - y - dy
-            found[i] = k if ex * known[k, 2] + ey * known[k, 3] > BEHIND else -1
+        bearing = math.floor(math.atan2(dy, dx) / math.tau * _BEARINGS)
+        k = first_seen[bearing % _BEARINGS]
+        if _hides(known, k, x + dx, y + dy):
+            distance = math.hypot(known[k, 0] - x, known[k, 1] - y)
+            aside = math.ceil(math.atan(_EDGE / distance) / math.tau * _BEARINGS)
+            left = _hides(known, first_seen[(bearing + aside) % _BEARINGS], x + dx, y + dy)
+            right = _hides(known, first_seen[(bearing - aside) % _BEARINGS], x + dx, y + dy)
+            found[i] = k if left and right else -1
     return found
+
+
+@njit(cache=True)
+def _hides(known: Floats, k: int, x: float, y: float) -> bool:
+    """Whether there is a surface `k`, and (x, y) lies well behind it."""
+    return k >= 0 and (known[k, 0] - x) * known[k, 2] + (known[k, 1] - y) * known[k, 3] > BEHIND
 
 
 @njit(cache=True)
@@ -202,7 +214,7 @@ def _first_surfaces(field: Buckets, x: float, y: float, reach: float) -> Ints:
 
 @njit(cache=True)
 def correlate(values: Bytes, offsets: Ints, length: int) -> tuple[Ints, Ints]:
-    """At each shift below `length`, the greatest sum of `values` at a row of `offsets`, and the row.
+    """At each shift below `length`, the top sum of `values` at a row of `offsets`, and the row.
 
     A row has at most 256 offsets.
     """

@@ -22,7 +22,7 @@ SMALL = Spread(0.2, 0.05)
 """A correction that drift explains without further ado."""
 ANY_HEADING = Spread(1.5, math.pi)
 """Where a keyframe may lie from one that looks like it."""
-MOST_BLOCKED = 0.15
+_MOST_BLOCKED = 0.2
 _LEAST_SCORE = 0.55
 _LEAST_LEAD = 0.1
 _NEIGHBOURS = 6
@@ -84,7 +84,7 @@ class Atlas:
         """Whether, with `new` at `pose` from `old`, either sees through the other's walls."""
         forth = self.surroundings(old).fit(self.keyframes[new].view, pose)
         back = self.surroundings(new).fit(self.keyframes[old].view, pose.inverse())
-        return max(forth.blocked, back.blocked) > MOST_BLOCKED
+        return max(forth.blocked, back.blocked) > _MOST_BLOCKED
 
     def _surroundings(self, node: int) -> Field:
         """What a node and its neighbours on the track saw, in its own frame."""
@@ -112,7 +112,7 @@ def _is_sound(match: Match) -> bool:
 def _step_covariance(old: Keyframe, new: Keyframe) -> Floats:
     """Wide after a poor match, and along a corridor, where only the wheels measure."""
     distance, match = old.pose.distance(new.pose), new.weakest
-    doubt = 1.0 if match.score >= _LEAST_SCORE else 5.0
+    doubt = float(np.interp(match.score, (0.5, 0.9), (5.0, 1.0)))
     covariance: Floats = np.diag([0.02, 0.02, 0.006]) ** 2 * doubt**2 * max(distance / 0.4, 1.0)
     if not match.is_firm:
         weak = np.linalg.eigh(match.information[:2, :2])[1][:, 0]

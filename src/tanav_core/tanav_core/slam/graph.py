@@ -13,7 +13,7 @@ from tanav_core.geometry import Floats, Ints, Pose, between
 _CAUCHY = 2.0
 _OUTLIER = 6.0
 """Standard deviations by which a closure must miss, in the optimised graph, to be dropped."""
-_MOST_STRAIN = 20.0
+_MOST_STRAIN = 60.0
 """The rise in the graph's error, half a chi-square, that one group of closures may cause."""
 
 

@@ -18,7 +18,7 @@ from tanav_core.slam.graph import Edge
 _STEP = Spread(0.5, 0.15)
 _SAME = Spread(1.0, 0.3)
 _WITNESSES = 8
-_CONFLICTS_PER_WITNESS = 0.25
+_CONFLICTS_PER_WITNESS = 0.4
 _RIVAL = 0.8
 _SAMPLES = 24
 _LEAST_SCORE = 0.6

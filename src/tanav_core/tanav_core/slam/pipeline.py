@@ -23,6 +23,7 @@ from tanav_core.slam.trajectory import Trajectory, common_frame, pinned
 Progress = Callable[[str, int, int], None]
 """Told the stage of the job, how much of it is done, and out of how much."""
 
+_WALL_SAMPLES = 500
 _LOCALISER = np.diag([0.5, 0.5, 0.2]) ** 2
 """Wide, because a localiser's errors last for many keyframes."""
 
@@ -128,10 +129,13 @@ def _choose_frame(atlas: Atlas, placed: Ints) -> None:
 
 def _wall_direction(atlas: Atlas, placed: Ints) -> float:
     """Of the four ways that most walls run, the one nearest to the first heading."""
-    yaws = atlas.graph.poses[placed, 2]
-    normals = (atlas.keyframes[node].view.surfaces[:, 2:] @ (1, 1j) for node in placed)
-    votes = np.array([np.sum(normal**4) for normal in normals]) @ np.exp(4j * (yaws - yaws[0]))
-    return float(yaws[0] + np.angle(votes) / 4)
+    nodes = placed[:: len(placed) // _WALL_SAMPLES + 1]
+    normals = atlas.surfaces(nodes, [atlas.graph.pose(node) for node in nodes])[:, 2:] @ (1, 1j)
+    yaw = atlas.graph.pose(placed[0]).yaw
+    for tolerance in np.pi, 0.4, 0.2:
+        votes = (normals * np.exp(-1j * yaw)) ** 4
+        yaw += float(np.angle(votes[np.abs(np.angle(votes)) <= tolerance].sum())) / 4
+    return yaw
 
 
 def _stretch(atlas: Atlas, track: int) -> Floats:
