@@ -10,6 +10,7 @@ import numpy as np
 from tanav_core.geometry import Bytes, Floats, Pose, Twist
 from tanav_core.robot import DepthCamera, Laser
 from tanav_core.sensors import DepthImage, Frame, Gaze, Odometry, Scan
+from tanav_sim.people.crowd import Crowd
 from tanav_sim.stage import Stage
 from tanav_sim.wheels import Wheels
 
@@ -27,13 +28,16 @@ CONTACT_RELEASE = 0.02
 class Simulator:
     """The robot's readings come from `odometry`, `scan`, `depth` and `frame`.
 
-    `pose`, `contacts` and `driven` are ground truth, for evaluation alone.
+    `pose`, `contacts`, `driven` and `crowd` are ground truth, for evaluation alone. The stage's
+    people cross the robot's way to `goal`, or without one the way that it seems to be going.
     """
 
-    def __init__(self, stage: Stage, start: Pose, seed: int | Sequence[int] = 0) -> None:
+    def __init__(
+        self, stage: Stage, start: Pose, seed: int | Sequence[int] = 0, goal: Pose | None = None
+    ) -> None:
         self.stage = stage
         self._robot = robot = stage.robot
-        motion, self._noise = np.random.default_rng(seed).spawn(2)
+        motion, self._noise, walking = np.random.default_rng(seed).spawn(3)
         self._wheels = Wheels(robot.drive, motion)
         self._steps = self._commanded = 0
         self._latest = self._in_force = Twist()
@@ -43,6 +47,8 @@ class Simulator:
         self.pose = start
         self.contacts = 0
         self.driven = 0.0
+        self.crowd = Crowd(stage, start, walking, goal) if stage.changes.people else None
+        self._placed = self.crowd.postures() if self.crowd else []
 
     @property
     def now(self) -> float:
@@ -53,6 +59,11 @@ class Simulator:
     def applied(self) -> Twist:
         """The command that the base obeys during the coming step."""
         return self._in_force
+
+    @property
+    def nearest_person(self) -> float:
+        """The least metres so far from the robot's middle to a person's; inf with nobody about."""
+        return self.crowd.nearest if self.crowd else math.inf
 
     def command(self, twist: Twist) -> None:
         """Ask for a velocity. One that is not finite means stop."""
@@ -67,6 +78,9 @@ class Simulator:
     def carry(self, pose: Pose) -> None:
         """Put the robot down elsewhere. Its odometry does not notice."""
         self.pose = pose
+        if self.crowd:
+            self.crowd.make_room(pose)
+            self._placed = self.crowd.postures()
 
     def step(self) -> None:
         """Let one period pass."""
@@ -74,7 +88,8 @@ class Simulator:
             most = self._robot.depth.head.speed * PERIOD
             pairs = zip(self.gaze, self._gaze_wanted, strict=True)
             self.gaze = Gaze(*(now + min(max(to - now, -most), most) for now, to in pairs))
-        self._drive(self._wheels.accelerate(self._in_force, PERIOD))
+        twist = self._wheels.accelerate(self._in_force, PERIOD)
+        self._drive(self._among(self.crowd, twist) if self.crowd else twist)
         self._wheels.count(PERIOD)
         self._steps += 1
         fresh = (self._steps - self._commanded) * PERIOD < self._robot.drive.command_timeout
@@ -117,14 +132,25 @@ class Simulator:
         return Frame(self.now, (picture + grain).clip(0, 255).astype(np.uint8))
 
     def _picture(self) -> Bytes:
-        return self.stage.picture(self.pose)
+        return self.stage.render(self.pose, self._placed)
 
     def _ranges(self, laser: Laser) -> Floats:
-        return self.stage.renderer.ranges(laser, self.pose.matrix() @ laser.mount.matrix())
+        pose = self.pose.matrix() @ laser.mount.matrix()
+        return self.stage.renderer.ranges(laser, pose, self._placed)
 
     def _depths(self, camera: DepthCamera) -> Floats:
         pose = self.pose.matrix() @ camera.optical_pose(self.gaze)
-        return self.stage.renderer.depth(camera, pose)
+        return self.stage.renderer.depth(camera, pose, self._placed)
+
+    def _among(self, crowd: Crowd, twist: Twist) -> Twist:
+        """Let the people walk for one period; return what is left of the robot's `twist`."""
+        before = crowd.contacts
+        hit = crowd.step(self.pose, self.pose.advance(twist, PERIOD), PERIOD)
+        self.contacts += crowd.contacts - before
+        self._placed = crowd.postures()
+        if hit:
+            self._wheels.stall()
+        return Twist() if hit else twist
 
     def _drive(self, twist: Twist) -> None:
         """Move at `twist` for one period, unless the body would press into something."""

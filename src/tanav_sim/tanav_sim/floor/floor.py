@@ -81,15 +81,22 @@ class Floor:
 
     def shortest(self, start: Point, goal: Point) -> float:
         """Metres along the body's shortest path, at any angle; inf if there is none."""
-        ends = (np.array(self._cell(point[0], point[1])) for point in (start, goal))
-        radius = self.body.radius / self.resolution
-        cells = geodesic.shortest_length(self._fits, self._segments, self._nearest, radius, *ends)
-        return cells * self.resolution
+        cells = self._way_back(start, goal)
+        return float(geodesic.travelled(cells)[-1]) * self.resolution if len(cells) else math.inf
+
+    def path(self, start: Point, goal: Point) -> Floats:
+        """The (n, 2) points of that path, about two cells apart; none if there is no path."""
+        return np.asarray(self.origin + (self._way_back(start, goal)[::-1] + 0.5) * self.resolution)
 
     def wall_between(self, a: Point, b: Point) -> bool:
         """Whether the straight line between two points meets an obstacle."""
         ends = *self._cell(a[0], a[1]), *self._cell(b[0], b[1])
         return distance.crosses(self._segments, *ends) or self.clearance(a[0], a[1]) == 0
+
+    def _way_back(self, start: Point, goal: Point) -> Floats:
+        ends = (np.array(self._cell(point[0], point[1])) for point in (start, goal))
+        radius = self.body.radius / self.resolution
+        return geodesic.shortest_path(self._fits, self._segments, self._nearest, radius, *ends)
 
     def _lay_raster(self, obstacles: Floats) -> tuple[tuple[int, int], Bools]:
         """Fix the origin and resolution; return the shape and the obstacles' bounding box."""

@@ -23,17 +23,20 @@ _SWEEPS = 400
 _OVERSHOOT = 1.9
 
 
-def shortest_length(
+def shortest_path(
     free: Bools, segments: Floats, nearest: Ints, radius: float, start: Floats, goal: Floats
-) -> float:
-    """The length of the shortest way through `free` cells that keeps `radius` from the segments."""
+) -> Floats:
+    """The shortest way through `free` cells that keeps `radius` from the segments.
+
+    Its (n, 2) points lead from the goal back to the start, and are none if there is no way.
+    """
     first, last = _snap(free, start), _snap(free, goal)
     if first < 0 or last < 0 or not len(cells := _search(free, first, last)):
-        return math.inf
+        return np.empty((0, 2))
     rows, columns = np.divmod(cells[1:-1], free.shape[1])
     path = _resample(np.vstack([goal, np.column_stack([columns, rows]), start]))
     _tighten(path, segments, nearest, radius)
-    return float(_travelled(path)[-1])
+    return path
 
 
 def _snap(free: Bools, point: Floats) -> int:
@@ -46,14 +49,15 @@ def _snap(free: Bools, point: Floats) -> int:
     return int((rows[best] + y) * free.shape[1] + columns[best] + x)
 
 
-def _travelled(path: Floats) -> Floats:
+def travelled(path: Floats) -> Floats:
+    """The distance along a path to each of its points."""
     return np.concatenate([[0.0], np.linalg.norm(np.diff(path, axis=0), axis=1).cumsum()])
 
 
 def _resample(path: Floats) -> Floats:
-    travelled = _travelled(path)
-    marks = np.linspace(0, travelled[-1], int(travelled[-1] / _SPACING) + 2)
-    return np.column_stack([np.interp(marks, travelled, axis) for axis in path.T])
+    lengths = travelled(path)
+    marks = np.linspace(0, lengths[-1], int(lengths[-1] / _SPACING) + 2)
+    return np.column_stack([np.interp(marks, lengths, axis) for axis in path.T])
 
 
 @njit(cache=True, nogil=True)

@@ -68,6 +68,7 @@ class Scene:
         self._valid = _aligned(PACKET).view(np.int32)
         self._valid[:] = -1
         self._arguments = np.array([_COHERENT, -1] + [0] * 8, np.int32)
+        self._ball = _ball(triangles)
 
     def trace(self, directions: NDArray[np.float32], pose: Floats) -> NDArray[np.float32]:
         """(n, ROWS, PACKET) hits of (n, 3, PACKET) directions given in the frame at `pose`.
@@ -79,6 +80,21 @@ class Scene:
         scene = self._scene.value or 0
         _trace(_intersect, scene, self._valid, self._arguments, directions, matrix, hits)
         return hits
+
+    def overlay(self, hits: NDArray[np.float32], pose: Floats, first: int) -> None:
+        """Put this scene, standing at `pose`, in front of what the `hits` show behind it.
+
+        Its triangles are numbered from `first`.
+        """
+        scene, matrix = self._scene.value or 0, np.ascontiguousarray(pose, np.float32)
+        _overlay(_intersect, scene, self._valid, self._arguments, self._ball, matrix, first, hits)
+
+
+def _ball(triangles: Floats) -> NDArray[np.float32]:
+    """The centre and radius of a ball that holds the triangles."""
+    corners = triangles.reshape(-1, 3) if len(triangles) else np.zeros((1, 3))
+    low, high = corners.min(axis=0), corners.max(axis=0)
+    return np.array([*(low + high) / 2, np.linalg.norm(high - low) / 2], np.float32)
 
 
 def _attach(device: int, scene: c_void_p, triangles: Floats) -> None:
@@ -127,3 +143,58 @@ def _trace(
             hits[i, DISTANCE, k] = np.inf
             integers[i, MASK, k] = integers[i, TRIANGLE, k] = integers[i, GEOMETRY, k] = -1
         intersect(valid.ctypes.data, scene, hits[i].ctypes.data, arguments.ctypes.data)
+
+
+@njit(cache=True, nogil=True)
+def _overlay(
+    intersect: Any,
+    scene: int,
+    valid: NDArray[np.int32],
+    arguments: NDArray[np.int32],
+    ball: NDArray[np.float32],
+    pose: NDArray[np.float32],
+    first: int,
+    hits: NDArray[np.float32],
+) -> None:
+    local = _aligned(ROWS * PACKET).reshape(ROWS, PACKET)
+    numbers, integers = local.view(np.int32), hits.view(np.int32)
+    eye = hits[0, ORIGIN : ORIGIN + 3, 0] - pose[:3, 3]
+    to_ball = (pose[:3, :3] * ball[:3]).sum(axis=1) - eye
+    x, y, z, radius = to_ball[0], to_ball[1], to_ball[2], ball[3]
+    for i in range(len(hits)):
+        if not _may_meet(hits, i, x, y, z, radius):
+            continue
+        for axis in range(3):
+            a, b, c = pose[0, axis], pose[1, axis], pose[2, axis]
+            for k in range(PACKET):
+                dx, dy = hits[i, DIRECTION, k], hits[i, DIRECTION + 1, k]
+                local[ORIGIN + axis, k] = a * eye[0] + b * eye[1] + c * eye[2]
+                local[DIRECTION + axis, k] = a * dx + b * dy + c * hits[i, DIRECTION + 2, k]
+        for k in range(PACKET):
+            local[NEAR, k] = local[TIME, k] = 0.0
+            local[DISTANCE, k] = hits[i, DISTANCE, k]
+            numbers[MASK, k] = numbers[TRIANGLE, k] = numbers[GEOMETRY, k] = -1
+        intersect(valid.ctypes.data, scene, local.ctypes.data, arguments.ctypes.data)
+        for k in range(PACKET):
+            if numbers[TRIANGLE, k] >= 0:
+                integers[i, TRIANGLE, k] = first + numbers[TRIANGLE, k]
+                for row in (DISTANCE, U, V):
+                    hits[i, row, k] = local[row, k]
+                nx, ny, nz = local[NORMAL, k], local[NORMAL + 1, k], local[NORMAL + 2, k]
+                for axis in range(3):
+                    a, b, c = pose[axis, 0], pose[axis, 1], pose[axis, 2]
+                    hits[i, NORMAL + axis, k] = a * nx + b * ny + c * nz
+
+
+@njit(cache=True, inline="always", error_model="numpy")
+def _may_meet(
+    hits: NDArray[np.float32], i: int, x: float, y: float, z: float, radius: float
+) -> bool:
+    """Whether a ray of packet `i` passes through a ball at (x, y, z) from the rays' origin."""
+    outside = x * x + y * y + z * z - radius * radius
+    meets = outside <= 0
+    for k in range(PACKET):
+        dx, dy, dz = hits[i, DIRECTION, k], hits[i, DIRECTION + 1, k], hits[i, DIRECTION + 2, k]
+        along = dx * x + dy * y + dz * z
+        meets |= along * abs(along) >= outside * (dx * dx + dy * dy + dz * dz)
+    return meets

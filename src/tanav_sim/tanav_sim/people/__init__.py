@@ -1,0 +1,1 @@
+"""People who walk about a world and cross the robot's way."""
