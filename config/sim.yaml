@@ -11,6 +11,9 @@ arguments:
   record: {description: The folder of a new bag to record.}
   localise: {description: "Publish map to odom, which training needs. Recording turns it on."}
   start: {description: "X,Y,YAW at which the robot starts."}
+  people: {description: How many people walk about and cross the robot's way.}
+  moved: {description: "The share of the furniture that stands elsewhere, such as 0.2."}
+  moved_seed: {description: "Decides which furniture is moved, and where."}
   seed: {description: Seeds the simulator's noise and the path sampler.}
   real_time_factor: {description: Simulated seconds per second; 0 drives as fast as the nodes answer.}
   enable_stamped_cmd_vel: {description: Velocity commands are TwistStamped rather than Twist.}
@@ -32,6 +35,9 @@ nodes:
       world: world
       robot: robot
       start: start
+      people: people
+      moved: moved
+      moved_seed: moved_seed
       seed: seed
       localise: localise
       real_time_factor: real_time_factor

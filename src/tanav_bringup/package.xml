@@ -7,6 +7,7 @@
   <license>Apache-2.0</license>
 
   <!-- What apt lacks, or has too old, comes from pip: see pyproject.toml. -->
+  <exec_depend>geometry_msgs</exec_depend>
   <exec_depend>launch</exec_depend>
   <exec_depend>launch_ros</exec_depend>
   <exec_depend>nav_msgs</exec_depend>

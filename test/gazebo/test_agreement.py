@@ -8,6 +8,7 @@ from tanav_core.sensors import Gaze
 from tanav_description import load_robot
 from tanav_gazebo.simulator import GazeboSimulator
 from tanav_gazebo.stage import GazeboStage
+from tanav_sim.changes import Changes
 from tanav_sim.evaluation.episodes import draw_pose
 from tanav_sim.simulator import PERIOD, Simulator
 from tanav_sim.stage import Stage
@@ -103,3 +104,27 @@ def test_the_head_carries_the_depth_camera_and_the_body_meets_a_table_top(stages
     drive([real], Twist(0.2), 20)
     assert real.contacts == 1
     assert real.pose.x == pytest.approx(0.65 - 0.228, abs=0.03)
+
+
+def test_a_walking_person_looks_the_same_and_is_not_in_a_goal_picture(gazebo, room, hsr):
+    empty, fast = Stage(room, hsr), Stage(room, hsr, Changes(people=1))
+    with GazeboStage(room, hsr, Changes(people=1), every_picture=True) as stage:
+        nobody = stage.picture(START)
+        simulator, legs, bodies, shirts = GazeboSimulator(stage, START, 1), [], [], []
+        for _ in range(40):
+            simulator.step()
+            at, placed = simulator.pose.matrix(), simulator.crowd.postures()
+            laser, lens = at @ hsr.laser.mount.matrix(), at @ hsr.depth.optical_pose(simulator.gaze)
+            ranges = fast.renderer.ranges(hsr.laser, laser, placed)
+            depths = fast.renderer.depth(hsr.depth, lens, placed).ravel()
+            picture = fast.render(simulator.pose, placed) / 1.0
+            legs.extend((stage.ranges() - ranges)[ranges < empty.renderer.ranges(hsr.laser, laser)])
+            body = depths < empty.renderer.depth(hsr.depth, lens).ravel()
+            bodies.extend(stage.depths()[body] - depths[body])
+            shirts.extend((stage.view() - picture)[picture != empty.picture(simulator.pose)])
+        assert np.abs(stage.picture(START) / 1.0 - nobody).mean() < 0.05
+    errors = [np.median(np.abs(each)) for each in (legs, bodies, shirts)]
+    print("legs {:.4f} m apart, bodies {:.4f} m, colours {:.1f} levels".format(*errors))
+    assert min(len(legs), len(bodies), len(shirts)) > 200
+    assert max(errors[:2]) < 0.01
+    assert errors[2] < 15

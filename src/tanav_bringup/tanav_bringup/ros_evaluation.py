@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from geometry_msgs.msg import PoseArray
 from nav_msgs.msg import Odometry
 from tanav_msgs.msg import Tally
 
@@ -16,6 +18,7 @@ from tanav_core import images, messages
 from tanav_core.messages import Message
 from tanav_nodes.client import Client, Progress
 from tanav_nodes.support import qos
+from tanav_sim.changes import UNCHANGED, Changes
 from tanav_sim.evaluation.counting import Run
 from tanav_sim.evaluation.episodes import Episode
 from tanav_sim.evaluation.lockstep import COASTING_STEPS
@@ -31,13 +34,18 @@ def run_episode(
 
     Call `enter_ros` and `isolate` first. Episodes that run at the same time need a domain each.
     """
-    with fresh_robot(world, robot_name, model, episode, sim) as client:
+    with fresh_robot(world, robot_name, model, episode, sim, stage.changes) as client:
         return drive(client, stage, episode)
 
 
 @contextmanager
 def fresh_robot(
-    world: str, robot_name: str, model: Path, episode: Episode, sim: Sim = Sim.FAST
+    world: str,
+    robot_name: str,
+    model: Path,
+    episode: Episode,
+    sim: Sim = Sim.FAST,
+    changes: Changes = UNCHANGED,
 ) -> Iterator[Client]:
     """Start the nodes at the episode's start, in lockstep. The client raises if one dies."""
     arguments = {
@@ -48,6 +56,9 @@ def fresh_robot(
         "start": ",".join(str(float(part)) for part in episode.start),
         "seed": episode.noise_seed,
         "real_time_factor": 0,
+        "people": changes.people,
+        "moved": changes.moved,
+        "moved_seed": changes.moved_seed,
     }
     with Processes(describe(arguments)) as nodes, Client(patience=_START_UP) as client:
         client.node.every(0.5, nodes.check)
@@ -61,6 +72,7 @@ def drive(
     on_progress: Callable[[Progress], object] = lambda progress: None,
 ) -> Run:
     """Send the goal's picture through the action, and ask the simulator what came of it."""
+    distances = _watch_people(client) if stage.changes.people else []
     result = client.navigate(
         images.encode_png(stage.picture(episode.goal)),
         timeout=episode.time_limit(stage.robot.drive.max_speed),
@@ -72,4 +84,16 @@ def drive(
     client.node.listen(Odometry, "sim/ground_truth", truths.append, qos.EVERY)
     client.wait(lambda: len(tallies) > COASTING_STEPS and truths)
     end = messages.read_pose(truths[-1].pose.pose)
-    return Run(result.code, end, result.seconds, tallies[-1].driven, tallies[-1].contacts)
+    tally, nearest = tallies[-1], min(distances, default=math.inf)
+    return Run(result.code, end, result.seconds, tally.driven, tally.contacts, nearest)
+
+
+def _watch_people(client: Client) -> list[float]:
+    """A list that grows by the metres to each person, at each step."""
+    distances: list[float] = []
+
+    def measure(people: Message) -> None:
+        distances.extend(math.hypot(each.position.x, each.position.y) for each in people.poses)
+
+    client.node.listen(PoseArray, "sim/people", measure, qos.EVERY)
+    return distances

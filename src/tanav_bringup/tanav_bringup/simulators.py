@@ -12,6 +12,7 @@ from tanav_bringup.environment.gazebo import provide_gazebo
 
 if TYPE_CHECKING:
     from tanav_core.robot import Robot
+    from tanav_sim.changes import Changes
     from tanav_sim.simulator import Simulator
     from tanav_sim.stage import Stage
 
@@ -26,18 +27,27 @@ class Sim(str, Enum):
         return self.value
 
     @contextmanager
-    def stage(self, world: str, robot: Robot, *, every_picture: bool = False) -> Iterator[Stage]:
+    def stage(
+        self,
+        world: str,
+        robot: Robot,
+        changes: Changes | None = None,
+        *,
+        every_picture: bool = False,
+    ) -> Iterator[Stage]:
         """`world` made ready for `robot`, once the user has been told what it lacks."""
         from tanav_gazebo.stage import GazeboStage
+        from tanav_sim.changes import UNCHANGED
         from tanav_sim.stage import Stage
 
+        changes = changes or UNCHANGED
         with ExitStack() as cleanup:
             if self is Sim.GAZEBO:
                 provide_gazebo()
-                gazebo = GazeboStage(world, robot, every_picture=every_picture)
+                gazebo = GazeboStage(world, robot, changes, every_picture=every_picture)
                 stage: Stage = cleanup.enter_context(gazebo)
             else:
-                stage = Stage(world, robot)
+                stage = Stage(world, robot, changes)
             show_notes(stage)
             yield stage
 

@@ -67,7 +67,9 @@ class BridgeNode(simulator.SimulatorNode):
     def _simulate(self) -> GazeboSimulator:
         settings = self._settings
         loose = [name.strip() for name in settings.loose.split(",") if name.strip()]
-        stage = GazeboStage(settings.world, self._robot, loose=loose, headless=settings.headless)
+        stage = GazeboStage(
+            settings.world, self._robot, settings.changes, loose=loose, headless=settings.headless
+        )
         self._cleanup.enter_context(stage)
         return GazeboSimulator(stage, self._start(stage.floor), settings.seed)
 

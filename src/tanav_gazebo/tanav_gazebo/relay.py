@@ -33,6 +33,8 @@ _SERVICES = "/world/tanav"
 _DISCOVERY_MS = 2000
 _Placement = tuple[float, float, float, float]
 """x, y, z and yaw."""
+_Pose = tuple[Sequence[float], Sequence[float]]
+"""A position, and a quaternion as x, y, z and w."""
 
 
 def _kind(name: str) -> Any:
@@ -66,7 +68,7 @@ class Relay:
         self._news = threading.Condition()
 
     def connect(
-        self, inputs: Mapping[str, str], outputs: Mapping[str, str], model: str, at: _Placement
+        self, inputs: Mapping[str, str], outputs: Mapping[str, str], model: str, at: _Pose
     ) -> bool:
         """Subscribe if Gazebo is ready: it offers the `inputs` and listens to the `outputs`.
 
@@ -94,11 +96,9 @@ class Relay:
             publisher, kind = self._publishers[topic]
             publisher.publish(kind(**fields))
 
-    def place(self, model: str, placement: _Placement, milliseconds: int = 1) -> bool:
+    def place(self, model: str, at: _Pose, milliseconds: int = 1) -> bool:
         """Have the next step put a model down."""
-        x, y, z, yaw = placement
-        turn = {"z": math.sin(yaw / 2), "w": math.cos(yaw / 2)}
-        position = {"x": x, "y": y, "z": z}
+        position, turn = (dict(zip("xyzw", part, strict=False)) for part in at)
         pose = _kind("Pose")(name=model, position=position, orientation=turn)
         return self._request("set_pose", pose, milliseconds)
 

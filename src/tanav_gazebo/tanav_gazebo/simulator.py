@@ -17,15 +17,24 @@ _HEAD = ("head_pan_joint", "head_tilt_joint")
 class GazeboSimulator(Simulator):
     """Motion, contact and all that sensors see are Gazebo's.
 
-    The base's controller, its encoders and the sensors' noise are those of the fast simulator.
+    The base's controller, its encoders and the sensors' noise are those of the fast simulator,
+    and so are the people's walking and their contacts with the robot.
     A stage has one robot, so a new simulator or a `picture` takes it from the one before.
     """
 
     stage: GazeboStage
 
-    def __init__(self, stage: GazeboStage, start: Pose, seed: int | Sequence[int] = 0) -> None:
+    def __init__(
+        self,
+        stage: GazeboStage,
+        start: Pose,
+        seed: int | Sequence[int] = 0,
+        goal: Pose | None = None,
+    ) -> None:
         stage.reset(start)
-        super().__init__(stage, stage.pose, seed)
+        super().__init__(stage, stage.pose, seed, goal)
+        if self._placed:
+            stage.reset(start, self._placed)
         self._touched_at: Pose | None = None
         self._grip = Grip(stage.robot.gripper) if stage.robot.gripper else None
 
@@ -59,6 +68,7 @@ class GazeboSimulator(Simulator):
     def _drive(self, twist: Twist) -> None:
         stage, has_head = self.stage, self._robot.depth is not None
         targets = dict(zip(_HEAD, self.gaze, strict=True)) if has_head else {}
+        stage.arrange(self._placed)
         stage.advance(twist, targets | (self._grip.targets(stage.joints) if self._grip else {}))
         if has_head:
             self.gaze = Gaze(*(stage.joints[name] for name in _HEAD))

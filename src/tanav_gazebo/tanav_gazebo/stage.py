@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from functools import partial
+from itertools import repeat
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -13,8 +14,9 @@ from xml.etree.ElementTree import Element, ElementTree, indent
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.spatial.transform import Rotation
 
-from tanav_core.geometry import Bytes, Pose, Twist
+from tanav_core.geometry import Bytes, Floats, Pose, Twist
 from tanav_core.panorama import stitch
 from tanav_core.robot import Robot
 from tanav_core.scoring.scorer import DECISION_PERIOD
@@ -23,7 +25,8 @@ from tanav_gazebo.installation import require_gazebo
 from tanav_gazebo.robot import CONTACTS, MODEL, STATE, add_robot, steered_joints
 from tanav_gazebo.sensors import DEPTH, SCAN, picture_size, picture_topics
 from tanav_gazebo.server import Server
-from tanav_gazebo.world import PHYSICS_STEP, add_world
+from tanav_gazebo.world import OUT_OF_SIGHT, PHYSICS_STEP, add_prop, add_world
+from tanav_sim.changes import UNCHANGED, Changes
 from tanav_sim.simulator import PERIOD
 from tanav_sim.stage import Stage
 
@@ -44,6 +47,7 @@ class GazeboStage(Stage):
         self,
         world: str,
         robot: Robot,
+        changes: Changes = UNCHANGED,
         *,
         loose: Sequence[str] = (),
         every_picture: bool = False,
@@ -54,11 +58,12 @@ class GazeboStage(Stage):
         `loose` names models of the world that can be pushed and carried.
         """
         gazebo = require_gazebo()
-        super().__init__(world, robot)
+        super().__init__(world, robot, changes)
         slow = robot.camera.lens == "panorama" and not every_picture
         self._picture_steps = round(DECISION_PERIOD / PERIOD) if slow else 1
         self._steps = 0
         self._loose = {name: f"/loose_{n}" for n, name in enumerate(dict.fromkeys(loose))}
+        self._props = [f"prop_{n}" for n in range(len(self.props))]
         self._readings: dict[str, Any] = {}
         self._ranging = {SCAN: "LaserScan"} if robot.laser else {}
         self._ranging |= {DEPTH: "Image"} if robot.depth else {}
@@ -130,10 +135,16 @@ class GazeboStage(Stage):
 
     def place(self, pose: Pose) -> None:
         """Have the next step put the robot down at `pose`."""
-        self._server.call("place", MODEL, _placement(pose))
+        self._server.call("place", MODEL, _placement(pose.matrix()))
 
-    def reset(self, pose: Pose) -> None:
+    def arrange(self, placed: Sequence[Floats]) -> None:
+        """Have the next step put the `props` at these 4x4 poses; with none, out of sight."""
+        for name, at in zip(self._props, placed or repeat(OUT_OF_SIGHT), strict=False):
+            self._server.call("place", name, _placement(at))
+
+    def reset(self, pose: Pose, placed: Sequence[Floats] = ()) -> None:
         """Stand the robot at `pose` with its joints at zero, and stop just after a picture."""
+        self.arrange(placed)
 
         def settle() -> bool:
             self.place(pose)
@@ -169,6 +180,8 @@ class GazeboStage(Stage):
         root = Element("sdf", version="1.10")
         world = add_world(root, self.world, self.robot.body.step, list(self._loose), folder)
         add_robot(world, self.robot, start, self._picture_steps * PERIOD)
+        for name, shapes in zip(self._props, self.props, strict=True):
+            add_prop(world, name, shapes, folder)
         indent(root)
         ElementTree(root).write(folder / "world.sdf")
         return folder / "world.sdf"
@@ -178,7 +191,8 @@ class GazeboStage(Stage):
         inputs = {STATE: "Model", CONTACTS: "Contacts", **self._ranging, **self._pictures}
         inputs |= dict.fromkeys(self._loose.values(), "Model")
         outputs = {COMMAND: "Twist"} | {f"/{name}": "Double" for name in self._at_rest}
-        connect = partial(self._server.call, "connect", inputs, outputs, MODEL, _placement(start))
+        at = _placement(start.matrix())
+        connect = partial(self._server.call, "connect", inputs, outputs, MODEL, at)
         self._repeat(connect, "Gazebo did not start", pause=0.1)
         patience = _RETRY
 
@@ -199,6 +213,6 @@ class GazeboStage(Stage):
             time.sleep(pause)
 
 
-def _placement(pose: Pose) -> tuple[float, ...]:
+def _placement(pose: Floats) -> tuple[list[float], list[float]]:
     """Plain numbers, since Gazebo's Python may lack NumPy."""
-    return tuple(map(float, (pose.x, pose.y, 0.0, pose.yaw)))
+    return pose[:3, 3].tolist(), Rotation.from_matrix(pose[:3, :3]).as_quat().tolist()

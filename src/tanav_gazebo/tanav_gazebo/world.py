@@ -17,7 +17,7 @@ import trimesh
 from PIL import Image
 
 from tanav_core.errors import InputError
-from tanav_core.geometry import Floats
+from tanav_core.geometry import Floats, transform
 from tanav_gazebo.markup import add, add_system, add_typed, pose_of
 from tanav_gazebo.sensors import SCENERY
 from tanav_sim.world import Light, Material, Shape, World
@@ -28,6 +28,7 @@ GROUND, OBSTACLE, LOOSE = 1, 2, 4
 """Collision bits: what wheels meet, what a robot's body meets, and what loose things meet."""
 DENSITY = 500.0
 """Kilograms per cubic metre of a loose thing's bounding box."""
+OUT_OF_SIGHT = transform(0, 0, -1000, 0, 0, 0)
 _THINNEST = 0.005
 _FASTEST = 5.0
 """A real-time factor that keeps a paused Gazebo from spinning."""
@@ -65,6 +66,12 @@ def add_world(
     for index, name in enumerate(dict.fromkeys(loose)):
         _add_loose(element, world, name, folder / f"loose_{index}")
     return element
+
+
+def add_prop(element: Element, name: str, shapes: list[Shape], folder: Path) -> None:
+    """Append a model that is only seen, and that stays where it is put: at first, out of sight."""
+    model = add(element, "model", name, static=True, pose=pose_of(OUT_OF_SIGHT))
+    _add_visuals(add(model, "link", "body"), shapes, folder / name)
 
 
 def _add_loose(element: Element, world: World, name: str, folder: Path) -> None:

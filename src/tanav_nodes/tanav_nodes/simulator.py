@@ -6,7 +6,8 @@ import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from geometry_msgs.msg import PoseStamped, TransformStamped
+from geometry_msgs.msg import Pose as PoseMessage
+from geometry_msgs.msg import PoseArray, PoseStamped, TransformStamped
 from nav_msgs import msg as nav
 from pydantic import Field, field_validator
 from rosgraph_msgs.msg import Clock
@@ -27,6 +28,7 @@ from tanav_nodes.support.node import Health, StackNode, fault
 from tanav_nodes.support.pacing import Pacer
 from tanav_nodes.support.parameters import CommandParameters, RobotParameters, declare
 from tanav_nodes.support.running import run_node
+from tanav_sim.changes import MOST_PEOPLE, Changes
 from tanav_sim.floor import Floor
 from tanav_sim.localiser import NoisyLocaliser
 from tanav_sim.simulator import PERIOD, Simulator
@@ -55,8 +57,14 @@ class Parameters(CommandParameters, RobotParameters):
     """house, house:SEED, an SDF world or a map YAML."""
     start: str = ""
     """X,Y,YAW in the world. Empty is the middle of the widest floor."""
+    people: int = Field(default=0, ge=0, le=MOST_PEOPLE)
+    """How many people walk about and cross the robot's way."""
+    moved: float = Field(default=0.0, ge=0.0, le=1.0)
+    """The share of the furniture that stands elsewhere."""
+    moved_seed: int = Field(default=0, ge=0, lt=2**63)
+    """Decides which furniture is moved, and where."""
     seed: int = Field(default=0, ge=0, lt=2**63)
-    """Seeds sensor noise, slip and odometry drift."""
+    """Seeds sensor noise, slip, odometry drift and people's routes."""
     real_time_factor: float = Field(default=1.0, ge=0.0, le=100.0)
     """Simulated seconds per second. Zero drives in lockstep, as fast as the other nodes answer."""
     localise: bool = False
@@ -68,6 +76,11 @@ class Parameters(CommandParameters, RobotParameters):
         if 0 < factor < 0.1:
             raise ValueError("below 0.1 the guard would take the clock for paused")
         return factor
+
+    @property
+    def changes(self) -> Changes:
+        """How the world differs from its file."""
+        return Changes(self.people, self.moved, self.moved_seed)
 
 
 class SimulatorNode(StackNode):
@@ -85,6 +98,7 @@ class SimulatorNode(StackNode):
         self._localiser = NoisyLocaliser(np.random.default_rng([settings.seed, 1]))
         topics = _TOPICS | (_HEAD_TOPICS if self._robot.depth else {})
         topics |= {"scan": LaserScan} if self._robot.laser else {}
+        topics |= {"sim/people": PoseArray} if settings.people else {}
         self._out = {
             name: self.create_publisher(kind, name, qos.RECENT) for name, kind in topics.items()
         }
@@ -102,7 +116,7 @@ class SimulatorNode(StackNode):
         return fault(f"{mismatch}; see enable_stamped_cmd_vel.") if mismatch else Health()
 
     def _simulate(self) -> Simulator:
-        stage = Stage(self._settings.world, self._robot)
+        stage = Stage(self._settings.world, self._robot, self._settings.changes)
         start = self._start(stage.floor)
         _rehearse(Simulator(stage, start))
         return Simulator(stage, start, self._settings.seed)
@@ -193,6 +207,12 @@ class SimulatorNode(StackNode):
         self._send("sim/ground_truth", messages.fill_odometry, state, WORLD)
         tally = Tally(contacts=truth.contacts, driven=truth.driven)
         self._out["sim/tally"].publish(messages.fill_header(tally, truth.now, WORLD))
+        if truth.crowd:
+            seen = [
+                messages.fill_pose(PoseMessage(), truth.pose.between(p)) for p in truth.crowd.poses
+            ]
+            people = messages.fill_header(PoseArray(poses=seen), truth.now, BASE)
+            self._out["sim/people"].publish(people)
 
 
 def _edge(stamp: float, parent: str, child: str, pose: Pose | Floats) -> Message:

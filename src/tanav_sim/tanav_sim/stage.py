@@ -23,7 +23,7 @@ class Stage:
     """
 
     def __init__(self, world: str, robot: Robot, changes: Changes = UNCHANGED) -> None:
-        self.world = load_world(world)
+        self.world = changes.apply(load_world(world))
         self.robot = robot
         self.changes = changes
         self.props = [part for person in range(changes.people) for part in figure.parts(person)]
@@ -36,7 +36,7 @@ class Stage:
         return Floor(self.world, figure.BODY)
 
     def picture(self, pose: Pose) -> Bytes:
-        """What the navigation camera sees with the base at `pose` in the world, and nobody about."""
+        """What the navigation camera sees from the base's `pose` in the world, with nobody about."""
         return self.render(pose, ())
 
     def render(self, pose: Pose, placed: Sequence[Floats]) -> Bytes:

@@ -23,6 +23,9 @@ def simulate(
     record: Annotated[Path | None, typer.Option(metavar="BAG", help=explain("record"))] = None,
     localise: Annotated[bool | None, typer.Option("--localise", help=explain("localise"))] = None,
     start: Annotated[str | None, typer.Option(metavar="X,Y,YAW", help=explain("start"))] = None,
+    people: Annotated[int | None, typer.Option(metavar="N", help=explain("people"))] = None,
+    moved: Annotated[float | None, typer.Option(metavar="SHARE", help=explain("moved"))] = None,
+    moved_seed: Annotated[int | None, typer.Option(metavar="N", help=explain("moved_seed"))] = None,
     seed: Seed = 0,
     real_time_factor: Annotated[
         float | None, typer.Option(help=explain("real_time_factor"))

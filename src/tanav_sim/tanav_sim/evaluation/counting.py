@@ -13,6 +13,8 @@ from tanav_sim.evaluation.episodes import Episode
 from tanav_sim.stage import Stage
 
 SUCCESS_RADIUS = 0.5
+NEAR = 1.0
+"""Metres from the robot's middle to a person's within which the two have met."""
 _Z_95 = 1.959964
 
 
@@ -25,6 +27,7 @@ class Run:
     seconds: float
     driven: float
     contacts: int
+    nearest_person: float = math.inf
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,7 @@ class Result:
     seconds: float
     driven: float
     shortest: float
+    near_person: bool = False
 
 
 def judge(stage: Stage, episode: Episode, run: Run) -> Result:
@@ -63,6 +67,7 @@ def judge(stage: Stage, episode: Episode, run: Run) -> Result:
         seconds=run.seconds,
         driven=run.driven,
         shortest=episode.shortest,
+        near_person=run.nearest_person <= NEAR,
     )
 
 
@@ -77,6 +82,7 @@ def summarise(results: Sequence[Result]) -> dict[str, Any]:
         "spl": sum(result.spl for result in results) / count,
         "contacts": sum(result.contacts for result in results),
         "false_arrivals": sum(result.false_arrival for result in results),
+        "near_people": sum(result.near_person for result in results),
         "simulated_seconds": sum(result.seconds for result in results),
         "results": [asdict(result) for result in sorted(results, key=lambda r: r.index)],
     }

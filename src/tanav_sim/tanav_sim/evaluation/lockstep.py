@@ -24,7 +24,7 @@ class Attempt:
         self, stage: Stage, scorer: Scorer, episode: Episode, kind: type[Simulator] = Simulator
     ) -> None:
         picture = stage.picture(episode.goal)
-        self.simulator = kind(stage, episode.start, episode.noise_seed)
+        self.simulator = kind(stage, episode.start, episode.noise_seed, episode.goal)
         self.stack = Lockstep(self.simulator, episode.noise_seed)
         self._scorer = scorer
         self._navigator = Navigator(0.0, episode.time_limit(stage.robot.drive.max_speed))
@@ -47,8 +47,8 @@ class Attempt:
         for _ in range(COASTING_STEPS):
             self.stack.step(lambda candidates: Plan.stand(candidates.stamp))
         assert self._navigator.outcome is not None
-        truth = self.simulator
-        return Run(self._navigator.outcome.code, truth.pose, seconds, truth.driven, truth.contacts)
+        code, truth = self._navigator.outcome.code, self.simulator
+        return Run(code, truth.pose, seconds, truth.driven, truth.contacts, truth.nearest_person)
 
     def _choose(self, candidates: Candidates) -> Plan:
         view = self.simulator.frame().image

@@ -13,6 +13,7 @@ from pathlib import Path
 from tanav_core.scoring.registry import load_scorer
 from tanav_core.scoring.scorer import Scorer
 from tanav_description import load_robot
+from tanav_sim.changes import UNCHANGED, Changes
 from tanav_sim.evaluation.counting import Result, judge
 from tanav_sim.evaluation.episodes import draw_episode
 from tanav_sim.evaluation.lockstep import Attempt
@@ -30,10 +31,12 @@ class Trial:
     model: Path
     seed: int
     shuffled: bool = False
+    changes: Changes = UNCHANGED
 
     def run(self, index: int) -> Result:
         """Drive and judge one episode."""
-        return self.run_on(*prepare(self.world, self.robot, self.model), Simulator, index)
+        stage, scorer = prepare(self.world, self.robot, self.model, self.changes)
+        return self.run_on(stage, scorer, Simulator, index)
 
     def run_on(self, stage: Stage, scorer: Scorer, kind: type[Simulator], index: int) -> Result:
         """The same, with the world and model loaded already, and a simulator of this `kind`."""
@@ -44,10 +47,10 @@ class Trial:
 
 
 @cache
-def prepare(world: str, robot_name: str, model: Path) -> tuple[Stage, Scorer]:
+def prepare(world: str, robot_name: str, model: Path, changes: Changes) -> tuple[Stage, Scorer]:
     """Load the world and the model, once per process."""
     robot = load_robot(robot_name)
-    return Stage(world, robot), load_scorer(model, robot)
+    return Stage(world, robot, changes), load_scorer(model, robot)
 
 
 def run_episodes(trial: Trial, count: int, workers: int, first: int = 0) -> Iterator[Result]:

@@ -56,6 +56,13 @@ class Floor:
         cells = distance.clearance(self._segments, self._nearest, self._solid, *self._cell(x, y))
         return cells * self.resolution
 
+    def clearances_at(self, points: Floats) -> Floats:
+        """The `clearances` of the cells that hold (..., 2) points; 0 off the raster."""
+        cells = np.floor((points - self.origin) / self.resolution).astype(int)
+        nearest = cells.clip(0, np.array(self.clearances.shape[::-1]) - 1)
+        on = (cells == nearest).all(axis=-1)
+        return np.asarray(self.clearances[nearest[..., 1], nearest[..., 0]] * on)
+
     def touches(self, x: float, y: float) -> bool:
         """Whether the body, centred on a point, touches anything."""
         return self.clearance(x, y) < self.body.radius

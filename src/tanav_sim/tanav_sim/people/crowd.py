@@ -29,6 +29,8 @@ _REACH = 0.5
 _LEAD = 0.5, 2.0
 """Metres ahead of where the robot is expected, at which a person means to cross its way."""
 _GUESS = np.linspace(0.0, 4.0, 41)
+_STALE, _FAR = 2.0, 3.5
+"""A guessed route is chosen anew after so many metres, by a person so far from the robot."""
 
 
 @dataclass
@@ -98,8 +100,11 @@ class Crowd:
             route = self._routes.back(walker.pose, robot)
             person.walker = Walker.setting_out(walker.pose, route, walker.speed)
             person.waited = 0.0
-        elif walker.arrived and person.pause <= 0:
+        elif person.pause <= 0 if walker.arrived else self._is_stale(walker, robot):
             person.walker = self._crossing(walker.pose, robot)
+
+    def _is_stale(self, walker: Walker, robot: Pose) -> bool:
+        return not self._goal and walker.done > _STALE and walker.pose.distance(robot) > _FAR
 
     def _crossing(self, pose: Pose, robot: Pose) -> Walker:
         speed = float(self._rng.uniform(*SPEEDS))
