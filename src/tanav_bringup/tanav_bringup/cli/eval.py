@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from tanav_bringup import resources
+from tanav_bringup.cli.changes import ChangeNames, read_changes
 from tanav_bringup.cli.options import (
     JsonFile,
     RobotName,
@@ -51,6 +52,7 @@ def nav(
     seed: Seed = 0,
     sim: SimName = Sim.FAST,
     via: Annotated[Via, typer.Option(help="ros starts every node as a process.")] = Via.LOCKSTEP,
+    change: ChangeNames = None,
     shuffle_scores: Annotated[
         bool, typer.Option("--shuffle-scores", help="A control: give each path another's score.")
     ] = False,
@@ -84,7 +86,8 @@ def nav(
     from tanav_sim.evaluation.counting import summarise
     from tanav_sim.evaluation.runner import Trial
 
-    trial = Trial(world, robot, model or resources.SHIPPED_MODEL, seed, shuffle_scores)
+    changes = read_changes(change, seed)
+    trial = Trial(world, robot, model or resources.SHIPPED_MODEL, seed, shuffle_scores, changes)
     weights = digest(read_manifest(trial.model).files)
     journal = Journal(resume, asdict(trial) | {"weights": weights, "sim": sim, "via": via.value})
     indices = range(len(journal.results), episodes)
@@ -99,16 +102,19 @@ def nav(
             progress("Episodes", len(journal.results), episodes)
     driven = sum(result.seconds for result in journal.results[indices.start :])
     summary: dict[str, Any] = {"world": world, "seed": seed, "sim": sim.value, "via": via.value}
+    summary["changes"] = asdict(changes)
     summary["real_time_factor"] = driven / (time.monotonic() - began)
     summary |= summarise(journal.results[:episodes])
     print(_in_words(summary))
+    if changes.people:
+        print("{near_people} of {episodes} came within 1 m of a person.".format(**summary))
     write_json(json_file, summary)
 
 
 def _in_parallel(trial: "Trial", indices: range, workers: int) -> Iterator["Result"]:
     from tanav_sim.evaluation.runner import prepare, run_episodes
 
-    stage, _ = prepare(trial.world, trial.robot, trial.model)
+    stage, _ = prepare(trial.world, trial.robot, trial.model, trial.changes)
     show_notes(stage)
     return run_episodes(trial, indices.stop, workers, indices.start)
 
@@ -121,7 +127,7 @@ def _in_turn(trial: "Trial", indices: range, sim: Sim, via: Via) -> Iterator["Re
 
     robot = load_robot(trial.robot)
     scorer = load_scorer(trial.model, robot)
-    with sim.stage(trial.world, robot) as stage:
+    with sim.stage(trial.world, robot, trial.changes) as stage:
         for index in indices:
             if via is Via.LOCKSTEP:
                 yield trial.run_on(stage, scorer, sim.simulator, index)
