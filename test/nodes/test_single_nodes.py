@@ -182,3 +182,14 @@ def test_a_plan_keeps_its_meaning_as_a_path(plan, poses):
 def test_a_large_goal_picture_shrinks_and_keeps_its_shape():
     assert shrink(np.zeros((1000, 4000, 3), np.uint8)).shape == (LONGEST_SIDE / 4, LONGEST_SIDE, 3)
     assert shrink(np.zeros((120, 120, 3), np.uint8)).shape == (120, 120, 3)
+
+
+def test_the_simulators_people_keep_coming_past_a_robot_that_stands_still(bench, room):
+    bench.start("simulator", world=room, people=2, real_time_factor=100)
+    heard = bench.hear(geometry.PoseArray, "sim/people")
+    bench.until(lambda: heard and heard[-1].header.stamp.sec > 40)
+    late = [message for message in heard if message.header.stamp.sec > 15]
+    metres = np.array([[np.hypot(p.position.x, p.position.y) for p in m.poses] for m in late])
+    assert metres.shape[1] == 2
+    assert 0.45 < metres.min() < 1
+    assert (metres.max(axis=0) > 1.5).all()

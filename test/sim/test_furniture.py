@@ -1,4 +1,5 @@
 import math
+from itertools import combinations
 
 import cv2
 import numpy as np
@@ -21,6 +22,10 @@ def moved_models(before, after):
     return {name for name in old if not np.array_equal(old[name], new[name])}
 
 
+def hull(shape):
+    return cv2.convexHull(shape.triangles[..., :2].reshape(-1, 2).astype(np.float32))
+
+
 def test_a_fifth_of_the_pieces_moves_as_the_seed_says(house):
     first, again, other = (rearrange(house, 0.2, seed) for seed in (1, 1, 2))
     pieces = {piece.models[0] for piece in find_pieces(house)}
@@ -38,14 +43,11 @@ def test_moving_everything_leaves_the_fittings_and_every_room_within_reach(house
     assert after.area > 0.85 * before.area
     first, *others = doorways(world)
     assert all(after.shortest(first, other) < math.inf for other in others)
-    corners = corners_by_model(world)
-    standing = {
-        name for name, points in corners.items() if points[:, 2].min() < 0.1 < points[:, 2].max()
-    }
-    hulls = {name: cv2.convexHull(corners[name][:, :2].astype(np.float32)) for name in standing}
-    for name in moved & standing:
-        shared = [cv2.intersectConvexConvex(hulls[name], hulls[n])[0] for n in standing - {name}]
-        assert max(shared) < 1e-4, name
+    solids = [s for s in world.collisions if s.triangles[..., 2].max() > 0.1]
+    hulls = [(s.model, hull(s)) for s in solids if s.triangles[..., 2].min() < 0.5]
+    for (one, first), (other, second) in combinations(hulls, 2):
+        if one != other and {one, other} & moved:
+            assert cv2.intersectConvexConvex(first, second)[0] < 1e-6, (one, other)
 
 
 def test_the_aws_houses_pieces_are_its_furniture_with_what_lies_on_it(test_data):
