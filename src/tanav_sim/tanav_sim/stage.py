@@ -36,7 +36,7 @@ class Stage:
         return Floor(self.world, figure.BODY)
 
     def picture(self, pose: Pose) -> Bytes:
-        """What the navigation camera sees from the base's `pose` in the world, with nobody about."""
+        """What the navigation camera sees from a `pose` of the base, with nobody about."""
         return self.render(pose, ())
 
     def render(self, pose: Pose, placed: Sequence[Floats]) -> Bytes:
