@@ -56,6 +56,11 @@ class Wheels(Spec):
     caster: float | None = None
     """The x at which a ball carries the rest of the weight."""
 
+    def speeds(self, twist: Twist) -> tuple[float, float]:
+        """Inverse kinematics: the left and right one's speed over the floor, in m/s."""
+        turning = twist.omega * self.separation / 2
+        return twist.vx - turning, twist.vx + turning
+
 
 class Drive(Spec):
     """What the base can do."""
@@ -75,11 +80,17 @@ class Drive(Spec):
         return self.kind == "holonomic"
 
     def limit(self, twist: Twist) -> Twist:
-        """The nearest command within the speed limits that keeps the direction of travel."""
-        vy = twist.vy if self.holonomic else 0.0
-        scale = self.max_speed / max(math.hypot(twist.vx, vy), self.max_speed)
-        omega = min(max(twist.omega, -self.max_turn_rate), self.max_turn_rate)
-        return Twist(twist.vx * scale, vy * scale, omega)
+        """The nearest command within the speed limits that keeps the direction of travel.
+
+        On two wheels or tracks neither exceeds `max_speed`, and the curvature is kept.
+        """
+        if self.holonomic:
+            scale = self.max_speed / max(twist.speed, self.max_speed)
+            omega = min(max(twist.omega, -self.max_turn_rate), self.max_turn_rate)
+            return Twist(twist.vx * scale, twist.vy * scale, omega)
+        faster = max(map(abs, self.wheels.speeds(twist)))
+        excess = max(faster / self.max_speed, abs(twist.omega) / self.max_turn_rate, 1.0)
+        return Twist(twist.vx / excess, 0.0, twist.omega / excess)
 
 
 class Laser(Spec):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from tanav_core.control.follower import PathFollower
+from tanav_core.control.follower import FollowerSettings, PathFollower
 from tanav_core.control.guard import Guard, Restraint
 from tanav_core.mapping.local_mapper import LocalMapper
 from tanav_core.planning.paths import Candidates, Plan
@@ -22,12 +22,14 @@ class Lockstep:
     command reaches the base one step later.
     """
 
-    def __init__(self, simulator: Simulator, seed: int = 0) -> None:
+    def __init__(
+        self, simulator: Simulator, seed: int = 0, following: FollowerSettings | None = None
+    ) -> None:
         robot = simulator.stage.robot
         self._simulator = simulator
         self._mapper = LocalMapper(robot)
         self._sampler = PathSampler(robot, seed=seed)
-        self._follower = PathFollower(robot)
+        self._follower = PathFollower(robot, following)
         self._guard = Guard(robot)
         self._steps = 0
         self.plan = Plan.stand(0.0)

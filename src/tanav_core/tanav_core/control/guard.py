@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from pydantic import Field
 
+from tanav_core.control.yielding import stopping_speed
 from tanav_core.geometry import Pose, Twist
 from tanav_core.mapping.local_map import LocalMap, free_travel
 from tanav_core.robot import Robot, Spec
@@ -32,6 +33,7 @@ class Restraint(Enum):
     NONE = "the way is clear"
     OBSTACLE = "an obstacle is in the way"
     UNSEEN = "the space ahead has not been seen yet"
+    MOVER = "something is moving near by"
     BAD_COMMAND = "the command is not finite"
     NO_ODOMETRY = "odometry is silent"
     NO_SCAN = "the laser is silent"
@@ -41,7 +43,7 @@ class Restraint(Enum):
     @property
     def is_fault(self) -> bool:
         """Whether something is broken, as opposed to in the way."""
-        return self not in (Restraint.NONE, Restraint.OBSTACLE, Restraint.UNSEEN)
+        return self not in (Restraint.NONE, Restraint.OBSTACLE, Restraint.UNSEEN, Restraint.MOVER)
 
 
 class Verdict(NamedTuple):
@@ -52,7 +54,7 @@ class Verdict(NamedTuple):
 
 
 class Guard:
-    """Holds the robot to a speed from which it stops short of obstacles and of unseen space."""
+    """Keeps to a speed from which the robot stops short of obstacles, movers and unseen space."""
 
     def __init__(self, robot: Robot, settings: GuardSettings | None = None) -> None:
         self._robot = robot
@@ -84,6 +86,11 @@ class Guard:
         free, restraint = self._room(twist, odometry.pose, scan, local_map)
         braking, delay = self._robot.drive.max_acceleration, self._settings.reaction_time
         safe = braking * (math.sqrt(delay**2 + 2 * free / braking) - delay)
+        if len(local_map.movers):
+            movers, bearing = local_map.movers_from(odometry.pose), math.atan2(twist.vy, twist.vx)
+            wary = stopping_speed(movers, bearing, self._robot.body.radius, braking, delay)
+            if wary < safe:
+                safe, restraint = wary, Restraint.MOVER
         if safe >= twist.speed:
             return Verdict(twist, Restraint.NONE)
         share = safe / twist.speed

@@ -26,7 +26,7 @@ class VectorFieldHistogram:
 
     def __init__(self, radius: float, weights: tuple[float, float, float]) -> None:
         """`weights` price the turn from the target, the present and the previous direction."""
-        self._radius = radius
+        self.radius = radius
         self._weights = weights
         self._blocked: Bools = np.zeros(SECTORS, bool)
         self._previous: float | None = None
@@ -38,7 +38,7 @@ class VectorFieldHistogram:
 
         `obstacles` are rows of x, y and radius, relative to the robot's position.
         """
-        free = free_travel(obstacles, DIRECTIONS, self._radius)
+        free = free_travel(obstacles, DIRECTIONS, self.radius)
         self._blocked = (free < HYSTERESIS * window) | (self._blocked & (free < window))
         options = self._options(target)
         if not options:
@@ -52,6 +52,11 @@ class VectorFieldHistogram:
             ),
         )
         return self._previous
+
+    def is_free(self, direction: float) -> bool:
+        """Whether the last histogram leaves `direction` open."""
+        sector = math.floor(direction / SECTOR)
+        return not (self._blocked[sector % SECTORS] or self._blocked[(sector + 1) % SECTORS])
 
     def _options(self, target: float) -> list[float]:
         """The middle of each narrow opening; the two sides of a wide one, or the target within."""

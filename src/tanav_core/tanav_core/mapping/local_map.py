@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -31,6 +31,7 @@ class LocalMap:
     `unseen` is indexed [row = y, column = x] from the corner `origin`; zero means that the body's
     whole height was seen there. Each row of `obstacles` is x, y and a radius, which is zero except
     for the margin round a thin laser return. `stamp` is that of the sensor heard from least lately.
+    Each row of `movers` is the x, y, vx and vy of a laser return that moves, or lately did.
     """
 
     stamp: float
@@ -38,12 +39,15 @@ class LocalMap:
     resolution: float
     unseen: Bytes
     obstacles: Floats
+    movers: Floats = field(default_factory=lambda: np.empty((0, 4)))
 
     @cached_property
     def clearance(self) -> Floats:
         """Metres from each cell's centre to the nearest obstacle, up to `MAX_CLEARANCE`."""
         in_cells = (self.obstacles - (*self.origin, 0.0)) / self.resolution
-        cells = _clearance(in_cells, len(self.unseen), MAX_CLEARANCE / self.resolution)
+        limit = MAX_CLEARANCE / self.resolution
+        cells = np.full(self.unseen.shape, limit, np.float32)
+        lower_clearance(cells, in_cells, limit)
         return cells * np.float32(self.resolution)
 
     def obstacles_near(self, pose: Pose, reach: float) -> Floats:
@@ -51,6 +55,11 @@ class LocalMap:
         x, y, radius = self.obstacles.T
         near = self.obstacles[np.hypot(x - pose.x, y - pose.y) - radius < reach]
         return np.column_stack([pose.inverse().apply(near[:, :2]), near[:, 2]])
+
+    def movers_from(self, pose: Pose) -> Floats:
+        """The movers in the frame of `pose`."""
+        positions, velocities = self.movers[:, :2], self.movers[:, 2:]
+        return np.hstack([pose.inverse().apply(positions), Pose(yaw=-pose.yaw).apply(velocities)])
 
     def first_unseen(
         self, route: Floats, radius: float, bits: int = 0xFF
@@ -92,18 +101,18 @@ def free_travel(obstacles: Floats, directions: Floats, radius: float) -> Floats:
 
 
 @njit(cache=True, fastmath=True)
-def _clearance(obstacles: Floats, size: int, limit: float) -> Floats:
-    field = np.full((size, size), limit, np.float32)
+def lower_clearance(grid: Floats, obstacles: Floats, limit: float) -> None:
+    """Lower `grid` to the distance from (x, y, radius) obstacles, in cells from its corner."""
+    rows, columns = grid.shape
     for i in range(len(obstacles)):
         x, y, margin = obstacles[i, 0] - 0.5, obstacles[i, 1] - 0.5, obstacles[i, 2]
         reach = limit + margin
-        first, last = max(int(x - reach), 0), min(int(x + reach) + 1, size)
-        for row in range(max(int(y - reach), 0), min(int(y + reach) + 1, size)):
-            line = field[row, first:last]
+        first, last = max(int(x - reach), 0), min(max(int(x + reach) + 1, 0), columns)
+        for row in range(max(int(y - reach), 0), min(int(y + reach) + 1, rows)):
+            line = grid[row, first:last]
             for k in range(len(line)):
                 distance = math.sqrt((first + k - x) ** 2 + (row - y) ** 2) - margin
                 line[k] = min(line[k], np.float32(distance))
-    return field
 
 
 @njit(cache=True)

@@ -12,6 +12,7 @@ from pydantic import Field
 from tanav_core.geometry import Floats, Pose
 from tanav_core.mapping import layers
 from tanav_core.mapping.local_map import LEVELS, LocalMap, levels
+from tanav_core.mapping.movers import MoverTracker
 from tanav_core.robot import Robot, Spec
 from tanav_core.sensors import DepthImage, Scan
 
@@ -49,6 +50,7 @@ class LocalMapper:
     def _reset(self, stamp: float) -> None:
         self._layers = _blank(1 + (LEVELS if self._robot.depth else 0))
         self._corner = np.zeros(2, np.int64)
+        self._movers = MoverTracker()
         self._epoch = stamp
         self._position = np.zeros(2)
         self._scan_stamp = -math.inf
@@ -76,6 +78,8 @@ class LocalMapper:
         directions = Pose(yaw=pose.yaw).apply(directions)
         source = laser[:2, 3].copy()
         layers.mark_by_laser(layer, RESOLUTION, now, source, directions, free, hits, margins)
+        returns = source + self._corner * RESOLUTION + directions * hits[:, None]
+        self._movers.update(scan, pose, returns[np.isfinite(hits)], free)
 
     def add_depth(self, image: DepthImage, pose: Pose) -> None:
         """Fold in a depth image taken with `base_link` at `pose`."""
@@ -106,7 +110,8 @@ class LocalMapper:
         unseen, obstacles = layers.flatten(self._layers, since, x, y)
         obstacles[:, :2] += origin
         stamp = min(self._scan_stamp, self._depth_stamp)
-        return LocalMap(stamp, (float(origin[0]), float(origin[1])), RESOLUTION, unseen, obstacles)
+        corner = float(origin[0]), float(origin[1])
+        return LocalMap(stamp, corner, RESOLUTION, unseen, obstacles, self._movers.movers)
 
     def _enter(self, pose: Pose, stamp: float) -> tuple[Pose, float]:
         """Roll the grid to `pose`; return that pose and `stamp` in the grid's own terms."""

@@ -13,6 +13,7 @@ from tanav_core.geometry import Floats, Ints
 ESCAPE_SLOPE = 0.2
 """A start that is short of clearance must gain at least this much of it per unit driven."""
 CROWDING_COST = 1.5
+SQUEEZING_COST = 20.0
 
 
 class Space(NamedTuple):
@@ -21,6 +22,8 @@ class Space(NamedTuple):
     `clearance` is sampled at whole coordinates and negative where entry is barred. A point needs
     `least` of it, and costs more the further it falls below `comfortable`. Near the root at
     (`x`, `y`) the clearance `at_root` is enough, so that a robot close to a wall can leave it.
+    Below `tight` a point costs far more. Where `continuous`, the clearance changes no faster than
+    distance does, so an edge is checked in strides.
     """
 
     clearance: Floats
@@ -29,6 +32,19 @@ class Space(NamedTuple):
     x: float
     y: float
     at_root: float
+    tight: float = -math.inf
+    continuous: bool = False
+
+
+class Tree(NamedTuple):
+    """Room for a tree. Node 0 is the root; a node's children form a list through `siblings`."""
+
+    nodes: Floats
+    costs: Floats
+    parents: Ints
+    children: Ints
+    siblings: Ints
+    stack: Ints
 
 
 @njit(cache=True, fastmath=True, inline="always")
@@ -47,9 +63,10 @@ def interpolate(grid: Floats, x: float, y: float) -> float:
 def edge_cost(space: Space, x0: float, y0: float, x1: float, y1: float) -> float:
     """The length of a straight edge, weighted by how crowded it is; inf if it is blocked."""
     length = math.sqrt((x1 - x0) ** 2 + (y1 - y0) ** 2)
-    steps, crowding = int(length) + 1, 0.0
+    steps, crowding, squeezing = int(length) + 1, 0.0, 0.0
     dx, dy = (x1 - x0) / steps, (y1 - y0) / steps
-    for step in range(steps, 0, -1):
+    step = steps
+    while step > 0:
         x, y = x0 + dx * step, y0 + dy * step
         clearance = interpolate(space.clearance, x, y)
         if clearance < space.comfortable:
@@ -58,7 +75,52 @@ def edge_cost(space: Space, x0: float, y0: float, x1: float, y1: float) -> float
                 if clearance < space.at_root + ESCAPE_SLOPE * away:
                     return math.inf
             crowding += (space.comfortable - clearance) ** 2
-    return length * (1 + CROWDING_COST * crowding / steps / (space.comfortable - space.least) ** 2)
+            if clearance < space.tight:
+                squeezing += min((space.tight - clearance) / (space.tight - space.least), 1.0)
+        elif space.continuous:
+            step -= int(clearance - space.comfortable)
+        step -= 1
+    crowding *= CROWDING_COST / (space.comfortable - space.least) ** 2
+    return length * (1 + (crowding + SQUEEZING_COST * squeezing) / steps)
+
+
+@njit(cache=True)
+def plant(space: Space, capacity: int) -> Tree:
+    """A tree that holds only its root."""
+    links = np.empty((4, capacity), np.int64)
+    tree = Tree(np.empty((capacity, 2)), np.empty(capacity), links[0], links[1], links[2], links[3])
+    tree.nodes[0, 0], tree.nodes[0, 1], tree.costs[0] = space.x, space.y, 0.0
+    links[:, 0] = -1
+    return tree
+
+
+@njit(cache=True)
+def join(
+    space: Space, tree: Tree, new: int, x: float, y: float, near: Ints, distances: Floats
+) -> bool:
+    """Add node `new` by the cheapest of the nodes `near`, and rewire those that gain by it.
+
+    `distances` is indexed by node. Returns whether any edge was free.
+    """
+    nodes, costs, parents, children, siblings, stack = tree
+    parent, best = -1, math.inf
+    for node in near:
+        if costs[node] + distances[node] < best:
+            cost = costs[node] + edge_cost(space, nodes[node, 0], nodes[node, 1], x, y)
+            if cost < best:
+                parent, best = node, cost
+    if parent < 0:
+        return False
+    nodes[new, 0], nodes[new, 1], costs[new] = x, y, best
+    parents[new] = children[new] = -1
+    _adopt(parents, children, siblings, parent, new)
+    for node in near:
+        if best + distances[node] < costs[node]:
+            saving = costs[node] - best - edge_cost(space, x, y, nodes[node, 0], nodes[node, 1])
+            if saving > 1e-6:
+                _adopt(parents, children, siblings, new, node)
+                _discount(costs, children, siblings, stack, node, saving)
+    return True
 
 
 @njit(cache=True)
@@ -68,10 +130,8 @@ def grow(space: Space, samples: Floats, radius: float) -> tuple[Floats, Ints, Fl
     Returns the nodes, each one's parent (-1 for the root, which is node 0) and its cost.
     """
     capacity = len(samples) + 1
-    nodes, costs = np.empty((capacity, 2)), np.zeros(capacity)
-    parents, children, siblings = np.full((3, capacity), -1)
-    distances, near, stack = np.empty(capacity), np.empty(capacity, np.int64), parents.copy()
-    nodes[0, 0], nodes[0, 1], count = space.x, space.y, 1
+    tree, count = plant(space, capacity), 1
+    nodes, distances, near = tree.nodes, np.empty(capacity), np.empty(capacity, np.int64)
     for sample in range(len(samples)):
         x, y = samples[sample, 0], samples[sample, 1]
         nearest = _measure(nodes, count, x, y, distances)
@@ -80,28 +140,13 @@ def grow(space: Space, samples: Floats, radius: float) -> tuple[Floats, Ints, Fl
             x = nodes[nearest, 0] + (x - nodes[nearest, 0]) * share
             y = nodes[nearest, 1] + (y - nodes[nearest, 1]) * share
             _measure(nodes, count, x, y, distances)
-        found, parent, best = 0, -1, math.inf
+        found = 0
         for node in range(count):
             if distances[node] <= radius:
                 near[found] = node
                 found += 1
-        for node in near[:found]:
-            if costs[node] + distances[node] < best:
-                cost = costs[node] + edge_cost(space, nodes[node, 0], nodes[node, 1], x, y)
-                if cost < best:
-                    parent, best = node, cost
-        if parent < 0:
-            continue
-        nodes[count, 0], nodes[count, 1], costs[count] = x, y, best
-        _adopt(parents, children, siblings, parent, count)
-        for node in near[:found]:
-            if best + distances[node] < costs[node]:
-                saving = costs[node] - best - edge_cost(space, x, y, nodes[node, 0], nodes[node, 1])
-                if saving > 1e-6:
-                    _adopt(parents, children, siblings, count, node)
-                    _discount(costs, children, siblings, stack, node, saving)
-        count += 1
-    return nodes[:count], parents[:count], costs[:count]
+        count += join(space, tree, count, x, y, near[:found], distances)
+    return nodes[:count], tree.parents[:count], tree.costs[:count]
 
 
 @njit(cache=True)
@@ -141,7 +186,7 @@ def _measure(nodes: Floats, count: int, x: float, y: float, distances: Floats) -
 
 @njit(cache=True)
 def _adopt(parents: Ints, children: Ints, siblings: Ints, parent: int, node: int) -> None:
-    """Make `node` a child of `parent`; each node's children form a list through `siblings`."""
+    """Make `node` a child of `parent`."""
     old = parents[node]
     if old >= 0 and children[old] == node:
         children[old] = siblings[node]
