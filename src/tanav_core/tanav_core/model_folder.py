@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from pathlib import Path
+from typing import TypeVar
 
 from pydantic import BaseModel, Field, JsonValue, ValidationError
 
@@ -17,21 +18,37 @@ MANIFEST = "manifest.json"
 
 class _Versioned(BaseModel):
     format_version: int
+    scorer: object = None
+    rooms: object = None
 
 
-class Manifest(Spec):
-    """What a model folder holds."""
+class Contents(Spec):
+    """What any model folder holds."""
 
     format_version: int = FORMAT_VERSION
-    scorer: str
-    camera: Camera
     files: dict[str, str] = Field(default_factory=dict)
     """The SHA-256 of each file of weights, by name."""
     training: dict[str, JsonValue] = Field(default_factory=dict)
     """How the model was trained and how well it did, for people to read."""
 
 
-def save_model(folder: Path, manifest: Manifest, files: dict[str, bytes]) -> Manifest:
+class Manifest(Contents):
+    """A model that navigates."""
+
+    scorer: str
+    camera: Camera
+
+
+class RoomsManifest(Contents):
+    """A model that only tells rooms apart, in any camera's pictures."""
+
+    rooms: tuple[str, ...]
+
+
+_Kind = TypeVar("_Kind", bound=Contents)
+
+
+def save_model(folder: Path, manifest: _Kind, files: dict[str, bytes]) -> _Kind:
     """Write `files`, then the manifest: a folder without one is not yet a model."""
     for name, data in files.items():
         write_file(folder / name, data, overwrite=True)
@@ -44,18 +61,29 @@ def save_model(folder: Path, manifest: Manifest, files: dict[str, bytes]) -> Man
 
 
 def read_manifest(folder: Path) -> Manifest:
+    """The manifest of the model in `folder`, which must be one that navigates."""
+    manifest = read_any_manifest(folder)
+    if isinstance(manifest, RoomsManifest):
+        raise InputError(
+            f"The model in {folder} only names rooms; `tanav train nav` makes one that drives."
+        )
+    return manifest
+
+
+def read_any_manifest(folder: Path) -> Manifest | RoomsManifest:
     """The manifest of the model in `folder`."""
     if not (folder / MANIFEST).is_file():
         raise InputError(f"{folder} is not a model: it has no {MANIFEST}.")
     try:
         text = (folder / MANIFEST).read_text("utf-8-sig", errors="replace")
-        version = _Versioned.model_validate_json(text).format_version
-        if version != FORMAT_VERSION:
+        head = _Versioned.model_validate_json(text)
+        if (version := head.format_version) != FORMAT_VERSION:
             raise InputError(
                 f"The model in {folder} has format version {version}, "
                 f"but this tanav reads version {FORMAT_VERSION}."
             )
-        return Manifest.model_validate_json(text)
+        kind = RoomsManifest if head.rooms and not head.scorer else Manifest
+        return kind.model_validate_json(text)
     except ValidationError as error:
         raise damaged(folder / MANIFEST, error) from error
 
@@ -67,7 +95,7 @@ def damaged(path: Path, error: ValidationError) -> InputError:
     return InputError(f"{path} is damaged at {where}: {first['msg']}.")
 
 
-def read_weights(folder: Path, manifest: Manifest, name: str) -> bytes:
+def read_weights(folder: Path, manifest: Contents, name: str) -> bytes:
     """The contents of one of the model's files, checked against the manifest."""
     path = folder / name
     if not path.is_file():

@@ -7,9 +7,11 @@ from typing import Annotated
 
 import typer
 
+from tanav_bringup.cli import room_photos
 from tanav_bringup.cli.options import JsonFile, Seed, check_json, progress_bars, write_json
 
 app = typer.Typer(help="Train a model.", no_args_is_help=True, rich_markup_mode=None)
+app.command("rooms")(room_photos.train)
 
 
 @app.command()

@@ -11,7 +11,14 @@ from tanav_core.bags.reader import summarise_bag
 from tanav_core.errors import InputError
 from tanav_core.images import read_picture
 from tanav_core.maps import load_map
-from tanav_core.model_folder import describe_camera, read_manifest, read_weights
+from tanav_core.model_folder import (
+    Manifest,
+    RoomsManifest,
+    describe_camera,
+    read_any_manifest,
+    read_weights,
+)
+from tanav_core.rooms.model import load_classifier
 from tanav_core.saved_places import SavedPlaces
 from tanav_core.scoring.registry import load_scorer
 from tanav_core.scoring.ta.examples import LEAST_DISTANCE, distance_driven
@@ -117,16 +124,15 @@ def picture(path: Path) -> Report:
 
 def model(folder: Path) -> Report:
     """Its manifest and places, once every file has matched its checksum and all has loaded."""
-    manifest = read_manifest(folder)
+    manifest = read_any_manifest(folder)
     sizes = {name: len(read_weights(folder, manifest, name)) for name in manifest.files}
-    load_scorer(folder, load_robot(_ROBOT).model_copy(update={"camera": manifest.camera}))
+    purpose = _load(folder, manifest)
     places = SavedPlaces(folder)
     for name in places.names:
         places.picture(name)
     training = json.loads(manifest.model_dump_json())["training"]
     lines = [
-        f"scorer {manifest.scorer}, format version {manifest.format_version}",
-        f"for {describe_camera(manifest.camera)}",
+        *purpose,
         *(f"{name}: {size} bytes, matching its checksum" for name, size in sizes.items()),
         *(f"{key}: {value}" for key, value in training.items() if key != "notes"),
         f"places: {', '.join(places.names) or 'none saved'}",
@@ -134,3 +140,12 @@ def model(folder: Path) -> Report:
     facts = {**manifest.model_dump(), "files": sizes, "training": training, "places": places.names}
     notes = training.get("notes") or []
     return Report("model", lines, facts, [*map(str, notes if isinstance(notes, list) else [notes])])
+
+
+def _load(folder: Path, manifest: Manifest | RoomsManifest) -> list[str]:
+    """Load the model, and say what it is for."""
+    version = f"format version {manifest.format_version}"
+    if isinstance(manifest, RoomsManifest):
+        return [f"a room classifier, {version}", f"for {', '.join(load_classifier(folder).names)}"]
+    load_scorer(folder, load_robot(_ROBOT).model_copy(update={"camera": manifest.camera}))
+    return [f"scorer {manifest.scorer}, {version}", f"for {describe_camera(manifest.camera)}"]

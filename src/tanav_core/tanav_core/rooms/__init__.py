@@ -1,0 +1,1 @@
+"""Telling from a picture which room it shows."""

@@ -1,0 +1,57 @@
+"""From one home's labelled frames to a small network for the robot."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tanav_core.errors import InputError
+from tanav_core.geometry import Bytes, Ints
+from tanav_core.images import resize
+from tanav_core.rooms.augmentation import Variation
+from tanav_core.rooms.fitting import Examples, fit
+from tanav_core.rooms.names import checked
+from tanav_core.rooms.networks import Student, to_onnx
+from tanav_core.scoring.registry import Progress
+
+STEPS_PER_ROOM = 400
+FRAMES_PER_ROOM = 2000
+"""Of more frames than this, evenly spaced ones are read."""
+KEPT_SIZE = 96, 72
+VARIATION = Variation(crop=0.9, light=0.2, mirror=True, roll=True)
+"""Hardly any cropping: a closer look through a doorway would belong to the next room."""
+
+
+def distil(
+    frames: Sequence[Bytes],
+    labels: Ints,
+    names: Sequence[str],
+    seed: int = 0,
+    steps: int | None = None,
+    progress: Progress = lambda stage, done, total: None,
+) -> bytes:
+    """An ONNX network for `SmallClassifier`, which gives the room that the robot stands in.
+
+    Each label is an index into `names`, or -1 for a frame that is not to be used, such as one in a
+    doorway. Frames are RGB, from one camera of any kind. They are read at most once each and in
+    rising order, so `frames` may decode them on demand.
+    """
+    names = checked(names)
+    if len(frames) != len(labels) or not np.isin(labels, range(-1, len(names))).all():
+        raise InputError(f"Each frame needs one label from -1 to {len(names) - 1}.")
+    chosen = _spread(labels)
+    if not len(chosen):
+        raise InputError("No frame is labelled with a room, so there is nothing to learn from.")
+    pictures = np.stack([resize(frames[index], *KEPT_SIZE) for index in chosen.tolist()])
+    examples = Examples(pictures, labels[chosen], len(names), VARIATION)
+    steps = steps or STEPS_PER_ROOM * len(names)
+    return to_onnx(fit(Student, examples, steps, seed, progress), names)
+
+
+def _spread(labels: Ints) -> Ints:
+    chosen = np.zeros(len(labels), bool)
+    for label in np.unique(labels[labels >= 0]):
+        members = np.flatnonzero(labels == label)
+        chosen[members[np.linspace(0, len(members) - 1, FRAMES_PER_ROOM).astype(int)]] = True
+    return np.flatnonzero(chosen)
