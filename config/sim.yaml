@@ -7,8 +7,9 @@ arguments:
   sim: {description: "fast or gazebo. The launch file's default is Gazebo where it is installed."}
   headless: {description: "Leave Gazebo's window shut, as is the default."}
   loose: {description: "Models that can be pushed and carried in Gazebo, as NAME,NAME."}
-  model: {description: A model's folder. One is shipped for the hsr in house.}
+  model: {description: A model's folder. Those for house are shipped.}
   map: {description: "A map YAML or the folder of `tanav map`, to localise in without a model."}
+  classifier: {description: "Name rooms with pretrained, or with a folder of `tanav train rooms`."}
   record: {description: The folder of a new bag to record.}
   localise: {description: "Have the simulator publish map to odom, as AMCL would."}
   start: {description: "X,Y,YAW at which the robot starts."}
@@ -61,6 +62,11 @@ nodes:
   localizer:
     only_with: laser
     parameters: {robot: robot, model: model, map: map}
+  room_classifier:
+    parameters: {robot: robot, model: model, user_folder: user_folder, classifier: classifier}
+  route_planner:
+    only_with: laser
+    parameters: {robot: robot, seed: seed}
   explorer:
     only_with: laser
     parameters: {robot: robot, seed: seed}

@@ -15,6 +15,8 @@ NODES = (
     "path_sampler",
     "path_scorer",
     "recorder",
+    "room_classifier",
+    "route_planner",
     "simulator",
 )
 

@@ -50,7 +50,7 @@ def brief_model(bag, tmp_path_factory):
 
 
 def test_a_room_is_learnt_from_its_bag_and_only_the_scores_lead_there(room, bag, tmp_path):
-    tanav("train", "nav", bag, "--out", tmp_path / "model", "--steps", 250)
+    tanav("train", "nav", bag, "--out", tmp_path / "model", "--steps", 250, "--rooms", "none")
     made = {file.name for file in (tmp_path / "model").iterdir()}
     assert {"map.yaml", "graph.json", "trajectory.tum", "report.png", "report.json"} <= made
     evaluate = "eval", "nav", "--world", room, "--model", tmp_path / "model", "--workers", 1
@@ -163,7 +163,7 @@ def test_nothing_is_overwritten(bag):
         (["collect", "--minutes", "nan", "--out", "bag"], "--minutes must be"),
         (["collect", "--robot", "r2", "--out", "bag"], "hsr"),
         (["eval", "nav", "--world", "house:3"], "give --model"),
-        (["eval", "nav", "--robot", "tracked"], "give --model for the tracked robot"),
+        (["eval", "nav", "--robot", "tracked"], "picture goals need a panorama"),
         (["eval", "nav", "--robot", "kabutobot"], "kabutobot has no laser"),
         (["collect", "--robot", "kabutobot", "--out", "bag"], "kabutobot has no laser"),
     ],

@@ -28,11 +28,17 @@ def test_only_house_comes_with_a_model():
     assert parameters()["path_scorer"]["model"] == str(resources.SHIPPED_MODEL)
     assert parameters(model="mine")["path_scorer"]["model"] == str(Path.cwd() / "mine")
     assert "model" not in parameters(world="house:3")["path_scorer"]
-    assert "model" not in parameters(robot="tracked")["path_scorer"]
+    assert parameters(robot="tracked")["navigator"]["model"].endswith("house_tracked")
 
 
 def test_a_robot_without_a_laser_runs_no_node_that_needs_one():
-    assert set(parameters(robot="kabutobot")) == {"simulator", "camera", "navigator", "display"}
+    assert set(parameters(robot="kabutobot")) == {
+        "simulator",
+        "camera",
+        "room_classifier",
+        "navigator",
+        "display",
+    }
     assert parameters(robot="tracked").keys() == parameters().keys()
 
 

@@ -24,12 +24,16 @@ CONFIG = (_share() / "config").resolve()
 LAUNCH = (_share() / "launch").resolve()
 INTERFACE_SOURCES = (_share() / "tanav_msgs").resolve()
 SHIPPED_MODEL = _PACKAGE / "models" / "house"
-SHIPPED_FOR = "house", "hsr"
-"""The world that the shipped model knows, and the robot through whose camera."""
+SHIPPED = {
+    ("house", "hsr"): SHIPPED_MODEL,
+    ("house", "tracked"): SHIPPED_MODEL.with_name("house_tracked"),
+}
+"""The shipped models, by the world that each knows and the robot through whose camera."""
 
 
 def user_folder(model: Path) -> Path | None:
-    """Where additions to `model` go if it is the shipped one, which an upgrade replaces."""
-    if model.resolve() != SHIPPED_MODEL.resolve():
+    """Where additions to `model` go if it is a shipped one, which an upgrade replaces."""
+    if model.resolve() not in SHIPPED.values():
         return None
-    return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share", "tanav", "house")
+    data = os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share"
+    return Path(data, "tanav", model.resolve().name)

@@ -15,7 +15,7 @@ from PIL import Image
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, PositiveFloat, ValidationError
 
 from tanav_core.errors import InputError
-from tanav_core.geometry import Bools, Pose
+from tanav_core.geometry import Bools, Floats, Ints, Pose
 from tanav_core.images import open_picture
 
 FREE, OCCUPIED, UNKNOWN = 0, 100, -1
@@ -55,6 +55,16 @@ class OccupancyMap:
     def unknown(self) -> Bools:
         """The cells never explored."""
         return np.asarray(self.cells == UNKNOWN)
+
+    def index(self, points: Floats) -> tuple[Ints, Ints]:
+        """The rows and columns of the cells nearest to (n, 2) points of the map frame."""
+        cells = self.origin.inverse().apply(points) / self.resolution
+        columns, rows = np.clip(cells, 0, np.subtract(self.cells.shape, 1)[::-1]).astype(int).T
+        return rows, columns
+
+    def point(self, cells: Ints) -> Floats:
+        """The centres, in the map frame, of (n, 2) rows and columns."""
+        return self.origin.apply((cells[..., ::-1] + 0.5) * self.resolution)
 
 
 class _MapFile(BaseModel):

@@ -22,7 +22,7 @@ HOPE = 15.0
 
 
 class ErrorCode(IntEnum):
-    """How a goal ended. The values are those of `tanav_msgs/action/NavigateToImage`."""
+    """How a goal ended. The values are those of `tanav_msgs`' actions."""
 
     NONE = 0
     BAD_PICTURE = 10000
@@ -34,6 +34,8 @@ class ErrorCode(IntEnum):
     BLOCKED = 10006
     SENSOR_FAULT = 10007
     NOT_READY = 10008
+    UNREACHABLE = 10009
+    UNCONFIRMED = 10010
 
 
 class Outcome(NamedTuple):

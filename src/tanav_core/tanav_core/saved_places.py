@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import fcntl
 import hashlib
-import os
 import unicodedata
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
@@ -17,7 +15,7 @@ from tanav_core import images
 from tanav_core.errors import InputError
 from tanav_core.geometry import Bytes
 from tanav_core.model_folder import damaged
-from tanav_core.outputs import write_file, writing
+from tanav_core.outputs import locked, write_file
 from tanav_core.robot import Spec
 
 FOLDER, INDEX = "places", "places.json"
@@ -86,10 +84,7 @@ class SavedPlaces:
     @contextmanager
     def _changing(self) -> Iterator[tuple[dict[str, Place], dict[str, bytes]]]:
         """The places to change, and new files to fill in. One process at a time gets them."""
-        with writing(self.folder), ExitStack() as cleanup:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            cleanup.callback(os.close, lock := os.open(self.folder, os.O_RDONLY))
-            fcntl.flock(lock, fcntl.LOCK_EX)
+        with locked(self.folder):
             source, files = self._source, dict[str, bytes]()
             before = _read(source)
             yield (places := dict(before)), files

@@ -136,6 +136,11 @@ class TransformTree:
         """Forget everything but the static transforms."""
         self._edges = {child: edge for child, edge in self._edges.items() if not edge.stamps}
 
+    def newest_stamp(self, frame: str) -> float:
+        """When `frame` was last placed in its parent: inf if it is fixed, and -inf if never."""
+        edge = self._edges.get(frame)
+        return -math.inf if edge is None else edge.stamps[-1] if edge.stamps else math.inf
+
     def lookup(self, target: str, source: str, stamp: float | None = None) -> Floats | None:
         """The 4x4 pose of `source` in `target` at `stamp`, or the newest if there is none.
 

@@ -8,3 +8,5 @@ float64 remaining         # Metres still to drive; NaN if not known
 float64 face              # Stand and turn to this heading; NaN to drive
 bool arrived
 float64 covered           # The share of the floor that has been explored; NaN unless exploring
+uint16 error_code         # Not zero if the goal cannot be reached. The other fields are then empty
+string error_msg

@@ -9,7 +9,7 @@ from __future__ import annotations
 import math
 import time
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,13 +19,21 @@ from rclpy.action import ActionClient
 from rclpy.experimental import EventsExecutor
 from rclpy.parameter import parameter_value_to_python
 from rclpy.signals import SignalHandlerOptions
-from tanav_msgs.action import Explore, NavigateToImage
+from tanav_msgs.action import Explore, NavigateToImage, NavigateToRoom
+from tanav_msgs.srv import ListDestinations
 
 from tanav_core.errors import InputError
 from tanav_core.geometry import Bytes
 from tanav_core.messages import Message, like
 from tanav_core.navigator import ErrorCode
-from tanav_nodes.convert.goals import EXPLORE, NAVIGATE_TO_IMAGE, read_duration, write_duration
+from tanav_nodes.convert.goals import (
+    DESTINATIONS,
+    EXPLORE,
+    NAVIGATE_TO_IMAGE,
+    NAVIGATE_TO_ROOM,
+    read_duration,
+    write_duration,
+)
 from tanav_nodes.support.node import StackNode
 from tanav_nodes.support.pictures import RAW, Pictures
 from tanav_nodes.support.running import ros_errors
@@ -42,6 +50,14 @@ class Progress(NamedTuple):
     seconds: float
 
 
+class Whereabouts(NamedTuple):
+    """The feedback of a room goal: metres to go, the present room or "", and seconds."""
+
+    distance_remaining: float
+    room: str
+    seconds: float
+
+
 class Coverage(NamedTuple):
     """The feedback of exploring: the share driven of the floor found so far, and seconds."""
 
@@ -50,19 +66,27 @@ class Coverage(NamedTuple):
 
 
 _Watcher = Callable[[Any], object]
-_ACTIONS = {NAVIGATE_TO_IMAGE: (NavigateToImage, Progress), EXPLORE: (Explore, Coverage)}
+_ACTIONS = {
+    NAVIGATE_TO_IMAGE: (NavigateToImage, Progress),
+    NAVIGATE_TO_ROOM: (NavigateToRoom, Whereabouts),
+    EXPLORE: (Explore, Coverage),
+}
 
 
 def _ignore(progress: object) -> None:
     pass
 
 
-class Result(NamedTuple):
-    """How a goal ended, and after how many seconds on the robot's clock."""
-
+class _Ending(NamedTuple):
     code: ErrorCode
     message: str
     seconds: float
+
+
+class Result(_Ending):
+    """How a goal ended, after how many seconds on the robot's clock, and through which `rooms`."""
+
+    rooms: Sequence[str] = ()
 
 
 class Goal(NamedTuple):
@@ -105,6 +129,25 @@ class Client:
         """`send` a goal and wait for its end. Ctrl-C cancels it."""
         return self._see_through(self.send(picture, **options))
 
+    def navigate_to_room(
+        self,
+        room: str,
+        *,
+        tolerance: float = 0.0,
+        timeout: float = 0.0,
+        on_progress: _Watcher = _ignore,
+    ) -> Result:
+        """Have the robot drive into a room of its model. Ctrl-C cancels."""
+        request = NavigateToRoom.Goal(room=room, tolerance=float(tolerance))
+        return self._see_through(self._send(NAVIGATE_TO_ROOM, request, timeout, on_progress))
+
+    def destinations(self) -> tuple[list[str], list[str]]:
+        """The names of the robot's rooms, and of its saved places."""
+        answer = self._call(ListDestinations, DESTINATIONS)
+        if answer.error_msg:
+            raise InputError(answer.error_msg)
+        return list(answer.rooms), list(answer.places)
+
     def explore(self, *, timeout: float = 0.0, on_progress: _Watcher = _ignore) -> Result:
         """Have the robot drive until it has covered the home. Ctrl-C cancels."""
         return self._see_through(self._send(EXPLORE, Explore.Goal(), timeout, on_progress))
@@ -132,7 +175,9 @@ class Client:
                 return Result(ErrorCode.NOT_READY, "The navigator stopped answering.", 0.0)
         ended = goal.ending.result().result
         code = ErrorCode(ended.error_code)
-        return Result(code, ended.error_msg, read_duration(ended.navigation_time))
+        result = Result(code, ended.error_msg, read_duration(ended.navigation_time))
+        result.rooms = list(ended.rooms)
+        return result
 
     def cancel(self, goal: Goal) -> Result:
         """Stop the robot, unless `goal` has ended already."""
@@ -153,15 +198,8 @@ class Client:
 
     def parameters(self, node: str, *names: str) -> list[Any]:
         """The values of parameters of one of the robot's nodes."""
-        service = self.node.create_client(GetParameters, f"{node}/get_parameters")
-        deadline = time.monotonic() + self._patience
-        while (left := deadline - time.monotonic()) > 0 and self.wait(
-            service.service_is_ready, left
-        ):
-            answer = service.call_async(GetParameters.Request(names=names))
-            if self.wait(answer.done, _RESEND):
-                return list(map(parameter_value_to_python, answer.result().values))
-        raise self._unanswered(f"No robot answers on {self.node.resolve_topic_name(node)}")
+        answer = self._call(GetParameters, f"{node}/get_parameters", names=names)
+        return list(map(parameter_value_to_python, answer.values))
 
     def is_simulated(self) -> bool:
         """Whether a simulator keeps the time, as far as is known from the robot's last answer."""
@@ -175,6 +213,16 @@ class Client:
                 return False
             self._executor.spin_once(timeout_sec=0.05)
         return True
+
+    def _call(self, kind: Any, name: str, **fields: object) -> Message:
+        service, deadline = self.node.create_client(kind, name), time.monotonic() + self._patience
+        while self.wait(service.service_is_ready, deadline - time.monotonic()):
+            answer = service.call_async(kind.Request(**fields))
+            if self.wait(answer.done, _RESEND):
+                return answer.result()
+            if time.monotonic() > deadline:
+                break
+        raise self._unanswered(f"No robot answers on {self.node.resolve_topic_name(name)}")
 
     def _see_through(self, goal: Goal) -> Result:
         try:

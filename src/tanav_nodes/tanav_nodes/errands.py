@@ -5,18 +5,26 @@ from __future__ import annotations
 import math
 from typing import Any, NamedTuple, Protocol
 
-from tanav_msgs.action import Explore, NavigateToImage
+from tanav_msgs.action import Explore, NavigateToImage, NavigateToPoint, NavigateToRoom
 from tanav_msgs.srv import SetGoal
 
 from tanav_core import images, messages
 from tanav_core.errors import InputError
-from tanav_core.geometry import Bytes
-from tanav_core.messages import Message
+from tanav_core.geometry import Bytes, Pose
+from tanav_core.messages import MAP, ODOM, Message
 from tanav_core.navigator import ErrorCode, Outcome
+from tanav_core.rooms.plan import SavedRooms
 from tanav_core.saved_places import SavedPlaces
 from tanav_core.scoring.scorer import Scores
 from tanav_core.sensors import Frame
-from tanav_nodes.convert.goals import EXPLORE, NAVIGATE_TO_IMAGE, read_duration
+from tanav_core.transforms import frame_name
+from tanav_nodes.convert.goals import (
+    EXPLORE,
+    NAVIGATE_TO_IMAGE,
+    NAVIGATE_TO_POINT,
+    NAVIGATE_TO_ROOM,
+    read_duration,
+)
 
 
 class Request(NamedTuple):
@@ -27,21 +35,25 @@ class Request(NamedTuple):
 
 
 class Errand(Protocol):
-    """An action whose paths are rated by the node `rater`, which offers `service`."""
+    """An action whose paths are rated by the node `rater`, which offers `service`.
+
+    It also needs the nodes `helpers`.
+    """
 
     action: Any
     name: str
     rater: str
     service: str
+    helpers: tuple[str, ...] = ()
 
     def read(self, goal: Message) -> Request | Outcome:
         """What `goal` asks for, or why it is refused."""
 
     def feedback(self, scores: Scores) -> Message:
-        """The action's feedback, but for its time."""
+        """The action's feedback, but for its time and room."""
 
 
-class ImageErrand:
+class ImageErrand(Errand):
     """Drive to where a picture was taken."""
 
     action, name = NavigateToImage, NAVIGATE_TO_IMAGE
@@ -84,7 +96,56 @@ class ImageErrand:
         return self._places.picture(goal.place)
 
 
-class ExploreErrand:
+class PointErrand(Errand):
+    """Drive to a pose."""
+
+    action, name = NavigateToPoint, NAVIGATE_TO_POINT
+    rater, service = "route_planner", "route_planner/set_goal"
+
+    def read(self, goal: Message) -> Request | Outcome:
+        """A pose with no frame is taken to be in the map."""
+        frame, timeout = frame_name(goal.pose.header.frame_id) or MAP, read_duration(goal.timeout)
+        if frame not in (MAP, ODOM):
+            return Outcome(ErrorCode.BAD_REQUEST, f"Give the pose in map or odom, not {frame!r}.")
+        if not math.isfinite(sum(messages.read_pose(goal.pose.pose))):
+            return Outcome(ErrorCode.BAD_REQUEST, "The pose is not finite.")
+        order = SetGoal.Request(pose=goal.pose, tolerance=goal.tolerance)
+        order.pose.header.frame_id = frame
+        return _check(tolerance=goal.tolerance, timeout=timeout) or Request(order, timeout)
+
+    def feedback(self, scores: Scores) -> Message:
+        """The distance to go."""
+        return self.action.Feedback(distance_remaining=scores.remaining)
+
+
+class RoomErrand(PointErrand):
+    """Drive into a room."""
+
+    action, name = NavigateToRoom, NAVIGATE_TO_ROOM
+    helpers = ("room_classifier",)
+
+    def __init__(self, rooms: SavedRooms | None) -> None:
+        self._rooms = rooms
+
+    def read(self, goal: Message) -> Request | Outcome:
+        """The spot that the model has for the room."""
+        timeout = read_duration(goal.timeout)
+        if refusal := _check(tolerance=goal.tolerance, timeout=timeout):
+            return refusal
+        if self._rooms is None:
+            problem = f"There is no room called {goal.room!r}, since no model is loaded."
+            return Outcome(ErrorCode.UNKNOWN_PLACE, problem)
+        try:
+            part = self._rooms.read().destination(goal.room)
+        except InputError as error:
+            return Outcome(ErrorCode.UNKNOWN_PLACE, str(error))
+        order = SetGoal.Request(room=part.name, tolerance=goal.tolerance or part.leeway)
+        order.pose.header.frame_id = MAP
+        messages.fill_pose(order.pose.pose, Pose(part.x, part.y))
+        return Request(order, timeout)
+
+
+class ExploreErrand(Errand):
     """Drive all the floor."""
 
     action, name = Explore, EXPLORE

@@ -5,27 +5,31 @@ from __future__ import annotations
 import math
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
+from geometry_msgs.msg import PoseStamped
 from nav_msgs import msg as nav
 from pydantic import Field
+from rclpy.action import ActionClient
 from rclpy.action.server import ServerGoalHandle
 from sensor_msgs.msg import Image
-from tanav_msgs.msg import Scores
-from tanav_msgs.srv import SetGoal
+from tanav_msgs.msg import Room, Scores
+from tanav_msgs.srv import ListDestinations, SetGoal
 
 from tanav_core import messages
 from tanav_core.errors import InputError
 from tanav_core.messages import Message
 from tanav_core.navigator import ErrorCode, Navigator, NavigatorSettings, Outcome
 from tanav_core.planning.paths import Plan
+from tanav_core.rooms.names import UNKNOWN
+from tanav_core.rooms.plan import SavedRooms
 from tanav_core.saved_places import SavedPlaces
 from tanav_description import load_robot
-from tanav_nodes.convert.goals import write_duration
+from tanav_nodes.convert.goals import DESTINATIONS, write_duration
 from tanav_nodes.convert.paths import read_candidates, read_scores, write_plan
-from tanav_nodes.errands import Errand, ExploreErrand, ImageErrand, Request
+from tanav_nodes.errands import Errand, ExploreErrand, ImageErrand, PointErrand, Request, RoomErrand
 from tanav_nodes.support import qos
 from tanav_nodes.support.goal_server import GoalServer
 from tanav_nodes.support.node import StackNode
@@ -40,9 +44,9 @@ class Parameters(NavigatorSettings, RobotParameters):
     """The parameters of `navigator`."""
 
     model: str = ""
-    """The folder of the model whose saved places a goal may name."""
+    """The folder of the model whose rooms and saved places a goal may name."""
     user_folder: str = ""
-    """Where the user's own places are kept, if not in the model's folder."""
+    """Where the user's own places and names of rooms are kept, if not in the model's folder."""
     explore_timeout: float = Field(default=7200.0, gt=0.0)
     """Seconds allowed for exploring, where the goal names none."""
     needs: list[str] = Field(
@@ -67,6 +71,7 @@ class _Goal:
     asked: float = -math.inf
     navigator: Navigator | None = None
     plan: Message | None = None
+    rooms: list[str] = field(default_factory=list)
 
     @property
     def id(self) -> str:
@@ -82,11 +87,23 @@ class NavigatorNode(StackNode):
         self._robot = load_robot(self._settings.robot)
         self._started = time.monotonic()
         self._goal: _Goal | None = None
-        errands = _errands(self._settings)
-        self._others = RollCall(self, self._settings.needs + [errand.rater for errand in errands])
+        self._room = ""
+        self._places, self._rooms = _destinations(self._settings)
+        errands: list[Errand] = [
+            ImageErrand(self._places),
+            RoomErrand(self._rooms),
+            PointErrand(),
+            ExploreErrand(self._settings.explore_timeout),
+        ]
+        self._others = RollCall(self, [node for errand in errands for node in self._needs(errand)])
         self._plans = self.create_publisher(nav.Path, "plan", qos.NEWEST)
         self._pictures = self.create_publisher(Image, "goal_picture", qos.LATCHED_NEWEST)
-        self._raters = {errand: self.create_client(SetGoal, errand.service) for errand in errands}
+        services = {errand.service for errand in errands}
+        self._raters = {service: self.create_client(SetGoal, service) for service in services}
+        self._own_client = ActionClient(self, PointErrand.action, PointErrand.name)
+        self.listen(PoseStamped, "goal_pose", self._on_goal_pose, qos.NEWEST)
+        self.listen(Room, "room", self._on_room, qos.RECENT)
+        self.create_service(ListDestinations, DESTINATIONS, self._on_listing)
         self.listen(Scores, "scores", self._on_scores, qos.NEWEST)
         self.every(_HEARTBEAT, self._on_heartbeat)
         self._servers = {
@@ -99,43 +116,56 @@ class NavigatorNode(StackNode):
         super().close()
         self._end(Outcome(ErrorCode.NOT_READY, "The navigator was shut down."))
 
+    def _needs(self, errand: Errand) -> list[str]:
+        nodes = (errand.rater if n == ImageErrand.rater else n for n in self._settings.needs)
+        return [*nodes, *errand.helpers]
+
+    def _on_goal_pose(self, pose: Message) -> None:
+        self._own_client.send_goal_async(PointErrand.action.Goal(pose=pose))
+
+    def _on_room(self, room: Message) -> None:
+        self._room = "" if room.name == UNKNOWN else room.name
+        if self._goal and self._room and self._goal.rooms[-1:] != [self._room]:
+            self._goal.rooms.append(self._room)
+
+    def _on_listing(self, _: Message, response: Message) -> Message:
+        try:
+            response.rooms = self._rooms.read().names if self._rooms else []
+            response.places = self._places.names if self._places else []
+        except InputError as error:
+            response.error_msg = str(error)
+        return response
+
     def _begin(self, errand: Errand, handle: ServerGoalHandle) -> None:
         try:
             self._robot.require_laser()
         except InputError as error:
-            self._report(errand, handle, Outcome(ErrorCode.NOT_READY, str(error)), 0.0)
+            self._report(errand, handle, Outcome(ErrorCode.NOT_READY, str(error)))
             return
         request = errand.read(handle.request)
         if isinstance(request, Outcome):
-            self._report(errand, handle, request, 0.0)
+            self._report(errand, handle, request)
             return
         self._end(Outcome(ErrorCode.PREEMPTED, "A newer goal took this one's place."))
-        needs = [errand.rater if n == ImageErrand.rater else n for n in self._settings.needs]
-        goal = self._goal = _Goal(errand, handle, request, needs)
+        goal = self._goal = _Goal(errand, handle, request, self._needs(errand))
         self._supervise(goal)
 
     def _report(
-        self, errand: Errand, handle: ServerGoalHandle, outcome: Outcome, seconds: float
+        self,
+        errand: Errand,
+        handle: ServerGoalHandle,
+        outcome: Outcome,
+        seconds: float = 0.0,
+        rooms: Sequence[str] = (),
     ) -> None:
-        self._servers[errand].finish(
-            handle, lambda _: self._result(errand, handle, outcome, seconds)
-        )
-
-    def _result(
-        self, errand: Errand, handle: ServerGoalHandle, outcome: Outcome, seconds: float
-    ) -> Message:
-        if outcome.code is ErrorCode.NONE:
-            handle.succeed()
-        elif outcome.code is ErrorCode.CANCELLED:
-            handle.canceled()
-        else:
-            handle.abort()
         self.get_logger().info(outcome.message or f"Done after {seconds:.1f} s.")
-        return errand.action.Result(
+        result = errand.action.Result(
             error_code=int(outcome.code),
             error_msg=outcome.message,
             navigation_time=write_duration(seconds),
+            rooms=rooms,
         )
+        self._servers[errand].finish(handle, result)
 
     def _on_heartbeat(self) -> None:
         if self._goal:
@@ -153,7 +183,8 @@ class NavigatorNode(StackNode):
         elif goal.navigator:
             self._tick(goal, goal.navigator)
         elif (
-            self._raters[goal.errand].service_is_ready() and time.monotonic() - goal.asked > ABSENCE
+            self._raters[goal.errand.service].service_is_ready()
+            and time.monotonic() - goal.asked > ABSENCE
         ):
             self._ask_rater(goal)
 
@@ -176,7 +207,7 @@ class NavigatorNode(StackNode):
         order = goal.request.order
         order.goal_id, order.tolerance = goal.id, order.tolerance or self._settings.tolerance
         goal.asked = time.monotonic()
-        call = self._raters[goal.errand].call_async(order)
+        call = self._raters[goal.errand.service].call_async(order)
         call.add_done_callback(lambda answer: self._on_answer(goal, answer.result()))
 
     def _on_answer(self, goal: _Goal, answer: Message) -> None:
@@ -195,11 +226,14 @@ class NavigatorNode(StackNode):
         goal = self._goal
         if not (goal and goal.navigator and message.goal_id == goal.id):
             return
+        if message.error_code:
+            self._end(Outcome(ErrorCode(message.error_code), message.error_msg))
+            return
         candidates, scores = read_candidates(message.candidates), read_scores(message)
         goal.navigator.tick(self.now())
         goal.plan = write_plan(goal.navigator.decide(candidates, scores), candidates.start)
         feedback = goal.errand.feedback(scores)
-        feedback.navigation_time = write_duration(goal.navigator.elapsed)
+        feedback.navigation_time, feedback.room = write_duration(goal.navigator.elapsed), self._room
         goal.handle.publish_feedback(feedback)
         self._on_heartbeat()
 
@@ -209,16 +243,17 @@ class NavigatorNode(StackNode):
         if goal is None:
             return
         self._plans.publish(write_plan(Plan.stand(self.now())))
-        if (rater := self._raters[goal.errand]).service_is_ready():
+        if (rater := self._raters[goal.errand.service]).service_is_ready():
             rater.call_async(SetGoal.Request())
         seconds = goal.navigator.elapsed if goal.navigator else 0.0
-        self._report(goal.errand, goal.handle, outcome, seconds)
+        self._report(goal.errand, goal.handle, outcome, seconds, goal.rooms)
 
 
-def _errands(settings: Parameters) -> list[Errand]:
+def _destinations(settings: Parameters) -> tuple[SavedPlaces | None, SavedRooms | None]:
+    if not settings.model:
+        return None, None
     own = Path(settings.user_folder) if settings.user_folder else None
-    places = SavedPlaces(Path(settings.model), own) if settings.model else None
-    return [ImageErrand(places), ExploreErrand(settings.explore_timeout)]
+    return SavedPlaces(Path(settings.model), own), SavedRooms(Path(settings.model), own)
 
 
 def main() -> None:

@@ -17,8 +17,8 @@ from tanav_core.messages import Message
 from tanav_core.model_folder import require_camera
 from tanav_core.navigator import ErrorCode, Outcome
 from tanav_core.planning.paths import Candidates
-from tanav_core.scoring.registry import load_scorer
-from tanav_core.scoring.scorer import UnknownPlaceError
+from tanav_core.scoring.registry import NoScorerError, load_scorer
+from tanav_core.scoring.scorer import Scorer, UnknownPlaceError
 from tanav_description import load_robot
 from tanav_nodes.convert.paths import read_candidates, write_scores
 from tanav_nodes.errands import ImageErrand
@@ -46,7 +46,12 @@ class PathScorerNode(StackNode):
         super().__init__("path_scorer", arguments)
         parameters = declare(self, Parameters)
         robot = load_robot(parameters.robot)
-        self._scorer = load_scorer(Path(parameters.model), robot) if parameters.model else None
+        self._scorer: Scorer | None = None
+        self._lack = NO_MODEL
+        try:
+            self._scorer = load_scorer(Path(parameters.model), robot) if parameters.model else None
+        except NoScorerError as error:
+            self._lack = str(error)
         self._goal: Message | None = None
         self._misfit = ""
         self._views: deque[Message] = deque(maxlen=BACKLOG)
@@ -63,7 +68,7 @@ class PathScorerNode(StackNode):
         """Whether there is a model, and whether it suits the camera."""
         if self._misfit:
             return fault(self._misfit)
-        return Health() if self._scorer else warning(NO_MODEL)
+        return Health() if self._scorer else warning(self._lack)
 
     def _on_goal(self, request: Message, response: Message) -> Message:
         self._goal = self._candidates = None
@@ -74,7 +79,7 @@ class PathScorerNode(StackNode):
 
     def _begin(self, goal: Message) -> Outcome:
         if self._scorer is None or self._misfit:
-            return Outcome(ErrorCode.NOT_READY, self._misfit or NO_MODEL)
+            return Outcome(ErrorCode.NOT_READY, self._misfit or self._lack)
         try:
             self._scorer.set_goal(messages.read_frame(goal.image).image, goal.tolerance)
         except InputError as error:

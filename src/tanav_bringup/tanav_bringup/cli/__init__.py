@@ -7,10 +7,11 @@ ROS. One that needs ROS calls `tanav_bringup.environment.enter_ros` first.
 import typer
 
 from tanav_bringup.cli import eval as evaluation
-from tanav_bringup.cli import place, train
+from tanav_bringup.cli import place, room, train
 from tanav_bringup.cli.bench import run_benchmarks
 from tanav_bringup.cli.collect import collect
 from tanav_bringup.cli.demo import demo
+from tanav_bringup.cli.do import do
 from tanav_bringup.cli.exec import execute
 from tanav_bringup.cli.explore import explore
 from tanav_bringup.cli.goto import goto
@@ -33,6 +34,7 @@ app = typer.Typer(
 app.command("demo")(demo)
 app.command("sim")(simulate)
 app.command("goto")(goto)
+app.command("do")(do)
 app.command("snapshot")(snapshot)
 app.command("explore")(explore)
 app.command("record")(record)
@@ -41,6 +43,7 @@ app.command("bench")(run_benchmarks)
 app.command("collect")(collect)
 app.command("map")(make_map)
 app.add_typer(place.app, name="place")
+app.add_typer(room.app, name="room")
 app.add_typer(train.app, name="train")
 app.add_typer(evaluation.app, name="eval")
 app.command("exec", context_settings=_PASS_THROUGH)(execute)

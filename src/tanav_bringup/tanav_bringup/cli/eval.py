@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from tanav_bringup.cli.eval_pose import pose
 from tanav_bringup.cli.changes import ChangeNames, read_changes
+from tanav_bringup.cli.eval_home import room_goals, room_names
+from tanav_bringup.cli.eval_pose import pose
 from tanav_bringup.cli.options import (
     JsonFile,
     RobotName,
@@ -34,6 +35,8 @@ if TYPE_CHECKING:
 
 app = typer.Typer(help="Measure a model.", no_args_is_help=True, rich_markup_mode=None)
 app.command()(pose)
+app.command()(room_names)
+app.command()(room_goals)
 
 
 class Via(str, Enum):

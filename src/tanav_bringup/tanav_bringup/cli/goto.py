@@ -2,7 +2,7 @@
 
 import math
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -27,6 +27,7 @@ def goto(
     place: Annotated[
         str, typer.Option(metavar="NAME", help="A place saved in the robot's model.")
     ] = "",
+    room: Annotated[str, typer.Option(metavar="NAME", help="A room of the robot's model.")] = "",
     tolerance: Annotated[
         float, typer.Option(metavar="METRES", help="How near to stop; 0 is the robot's default.")
     ] = 0.0,
@@ -34,9 +35,9 @@ def goto(
     namespace: Namespace = "",
     json_file: JsonFile = None,
 ) -> None:
-    """Send a running robot to where a picture was taken, or to a place. Ctrl-C cancels."""
-    if bool(picture) == bool(place):
-        raise InputError("Give either a picture or --place NAME.")
+    """Send a running robot to where a picture was taken, a place or a room. Ctrl-C cancels."""
+    if bool(picture) + bool(place) + bool(room) != 1:
+        raise InputError("Give one of: a picture, --place NAME, --room NAME.")
     if not 0 <= tolerance < math.inf:
         raise InputError(f"--tolerance must be zero or more metres, not {tolerance:g}.")
     check_timeout(timeout)
@@ -50,10 +51,13 @@ def goto(
 
     data = images.encode_png(images.shrink(images.read_picture(picture))) if picture else b""
     with Client(namespace) as robot, goal_progress() as show:
-        result = robot.navigate(
-            data, place=typed_text(place), tolerance=tolerance, timeout=timeout, on_progress=show
-        )
-    misnamed = bool(place) and result.code is ErrorCode.UNKNOWN_PLACE and not result.seconds
+        options: dict[str, Any] = {"tolerance": tolerance, "timeout": timeout, "on_progress": show}
+        if room:
+            result = robot.navigate_to_room(typed_text(room), **options)
+        else:
+            result = robot.navigate(data, place=typed_text(place), **options)
+    misnamed = not picture and result.code is ErrorCode.UNKNOWN_PLACE and not result.seconds
     refused = result.code in (ErrorCode.BAD_PICTURE, ErrorCode.BAD_REQUEST)
     report_outcome(result, json_file, bad_input=misnamed or refused)
-    print(f"Arrived after {result.seconds:.1f} s.")
+    way = f", by way of {', '.join(map(repr, result.rooms))}" if result.rooms else ""
+    print(f"Arrived after {result.seconds:.1f} s{way}.")

@@ -43,12 +43,11 @@ def typed_text(text: str) -> str:
 
 def choose_model(model: Path | None, world: str, robot: str) -> Path:
     """`--model`, or else the shipped one if it will do."""
-    if model is None and (world, robot) != resources.SHIPPED_FOR:
+    if model is None and (world, robot) not in resources.SHIPPED:
         raise InputError(
-            f"The shipped model knows only house, through the hsr's camera; "
-            f"give --model for the {robot} robot in {world}."
+            f"The shipped models know only house; give --model for the {robot} robot in {world}."
         )
-    return model or resources.SHIPPED_MODEL
+    return model or resources.SHIPPED[world, robot]
 
 
 def check_timeout(seconds: float) -> None:
@@ -61,7 +60,9 @@ def report_outcome(result: Result, path: Path | None, *, bad_input: bool = False
     """Write how a goal ended, and leave with its sentence unless it succeeded."""
     code, message, seconds = result
     outcome = {"arrived": not code, "outcome": code.name, "seconds": seconds}
-    write_json(path, outcome | {"error_code": int(code), "error_msg": message})
+    write_json(
+        path, outcome | {"error_code": int(code), "error_msg": message, "rooms": result.rooms}
+    )
     if bad_input:
         raise InputError(message)
     if code:

@@ -5,16 +5,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from tanav_bringup import resources
 from tanav_bringup.cli.options import (
     JsonFile,
     Namespace,
     RobotName,
     WorldName,
     check_json,
-    typed_text,
     write_json,
 )
+from tanav_bringup.cli.user_model import Name, UserModel, find_model, shown
 from tanav_bringup.environment import enter_ros
 from tanav_bringup.stack.description import check_namespace
 from tanav_core.errors import InputError
@@ -24,21 +23,15 @@ if TYPE_CHECKING:
 
 app = typer.Typer(help="Save goal pictures by name.", no_args_is_help=True, rich_markup_mode=None)
 
-_Name = Annotated[str, typer.Argument(metavar="NAME", help="Any text.", callback=typed_text)]
-_Model = Annotated[
-    Path | None,
-    typer.Option(metavar="DIR", help="The model.", show_default="the running robot's"),
-]
-
 
 @app.command()
 def add(
-    name: _Name,
+    name: Name,
     picture: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="A picture.", show_default="what the robot sees now"),
     ] = None,
-    model: _Model = None,
+    model: UserModel = None,
     namespace: Namespace = "",
 ) -> None:
     """Save where the robot stands, to send it back there with goto --place."""
@@ -72,18 +65,18 @@ def add(
 
 @app.command("list")
 def list_places(
-    model: _Model = None, namespace: Namespace = "", json_file: JsonFile = None
+    model: UserModel = None, namespace: Namespace = "", json_file: JsonFile = None
 ) -> None:
     """Print the saved names, one a line."""
     check_json(json_file)
     names = _open(model, namespace)[1].names
     for name in names:
-        print(name if name.isprintable() else repr(name))
+        print(shown(name))
     write_json(json_file, {"places": names})
 
 
 @app.command()
-def remove(name: _Name, model: _Model = None, namespace: Namespace = "") -> None:
+def remove(name: Name, model: UserModel = None, namespace: Namespace = "") -> None:
     """Forget a place."""
     _, places = _open(model, namespace)
     places.remove(name)
@@ -114,21 +107,7 @@ def rooms(
 
 
 def _open(model: Path | None, namespace: str) -> tuple[Path, "SavedPlaces"]:
-    """The model and its places; without `model`, those that the running navigator reads."""
-    check_namespace(namespace)
-    if model is None:
-        enter_ros()
-        from tanav_nodes.client import Client
-
-        with Client(namespace) as robot:
-            folder, own = robot.parameters("navigator", "model", "user_folder")
-        if not folder:
-            raise InputError("The running robot has no model; start it with one, or give --model.")
-        model = Path(folder)
-    else:
-        own = resources.user_folder(model)
-    from tanav_core.model_folder import read_manifest
+    model, own = find_model(model, namespace)
     from tanav_core.saved_places import SavedPlaces
 
-    read_manifest(model)
-    return model, SavedPlaces(model, Path(own) if own else None)
+    return model, SavedPlaces(model, own)

@@ -21,6 +21,9 @@ def simulate(
     loose: Annotated[str | None, typer.Option(metavar="NAMES", help=explain("loose"))] = None,
     model: Annotated[Path | None, typer.Option(metavar="DIR", help=explain("model"))] = None,
     map: Annotated[Path | None, typer.Option(metavar="PATH", help=explain("map"))] = None,
+    classifier: Annotated[
+        str | None, typer.Option(metavar="NAME", help=explain("classifier"))
+    ] = None,
     record: Annotated[Path | None, typer.Option(metavar="BAG", help=explain("record"))] = None,
     localise: Annotated[bool | None, typer.Option("--localise", help=explain("localise"))] = None,
     start: Annotated[str | None, typer.Option(metavar="X,Y,YAW", help=explain("start"))] = None,

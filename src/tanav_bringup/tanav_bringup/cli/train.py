@@ -8,7 +8,15 @@ from typing import Annotated
 import typer
 
 from tanav_bringup.cli import room_photos
-from tanav_bringup.cli.options import JsonFile, Seed, check_json, progress_bars, write_json
+from tanav_bringup.cli.options import (
+    JsonFile,
+    Seed,
+    check_json,
+    progress_bars,
+    typed_text,
+    write_json,
+)
+from tanav_core.rooms.names import HOME_NAMES, checked
 
 app = typer.Typer(help="Train a model.", no_args_is_help=True, rich_markup_mode=None)
 app.command("rooms")(room_photos.train)
@@ -22,16 +30,21 @@ def nav(
     steps: Annotated[
         int | None, typer.Option(min=1, help="Instead of the scorer's choice.")
     ] = None,
+    rooms: Annotated[
+        str, typer.Option(metavar="KINDS", help="The kinds of room to look for, or none.")
+    ] = ", ".join(HOME_NAMES),
     seed: Seed = 0,
     json_file: JsonFile = None,
 ) -> None:
     """Learn a home from bags. The same command resumes a training that was interrupted."""
     check_json(json_file)
     began = time.monotonic()
+    words = [word.strip() for word in typed_text(rooms).split(",") if word.strip()]
+    kinds = () if words == ["none"] else checked(words)
     from tanav_core.scoring.registry import TrainingJob, train_scorer
 
     with progress_bars() as progress:
-        manifest = train_scorer(scorer, TrainingJob(bags, out, seed, steps, progress))
+        manifest = train_scorer(scorer, TrainingJob(bags, out, seed, steps, progress, kinds))
     seconds = time.monotonic() - began
     figures = dict(manifest.training)
     if isinstance(notes := figures.pop("notes", None), list):
@@ -40,7 +53,8 @@ def nav(
     advice = figures.pop("advice", None)
     print(f"Trained the model {out} in {seconds:.0f} s.")
     for name, value in figures.items():
-        print(f"  {name.replace('_', ' ')}: {value}")
+        shown = ", ".join(map(str, value)) if isinstance(value, list) else value
+        print(f"  {name.replace('_', ' ')}: {shown}")
     if isinstance(advice, list):
         print(*advice or ["The report finds nowhere to drive more."], sep="\n")
         print(f"The map and these places are drawn in {out / 'report.png'}.")

@@ -12,6 +12,7 @@ from tanav_core.bags.log import Log, read_log
 from tanav_core.bags.reader import summarise_bag
 from tanav_core.errors import InputError
 from tanav_core.images import read_picture
+from tanav_core.localisation.home import NoMapError, load_home
 from tanav_core.maps import load_map
 from tanav_core.model_folder import (
     Manifest,
@@ -21,8 +22,10 @@ from tanav_core.model_folder import (
     read_weights,
 )
 from tanav_core.rooms.model import load_classifier
+from tanav_core.rooms.plan import SavedRooms
+from tanav_core.rooms.sense import HomeClassifier
 from tanav_core.saved_places import SavedPlaces
-from tanav_core.scoring.registry import load_scorer
+from tanav_core.scoring.registry import NO_SCORER, load_scorer
 from tanav_core.scoring.ta.examples import LEAST_DISTANCE, distance_driven
 from tanav_description import load_robot
 from tanav_sim.floor import Floor
@@ -160,5 +163,11 @@ def _load(folder: Path, manifest: Manifest | RoomsManifest) -> list[str]:
     version = f"format version {manifest.format_version}"
     if isinstance(manifest, RoomsManifest):
         return [f"a room classifier, {version}", f"for {', '.join(load_classifier(folder).names)}"]
-    load_scorer(folder, load_robot(_ROBOT).model_copy(update={"camera": manifest.camera}))
+    robot = load_robot(_ROBOT).model_copy(update={"camera": manifest.camera})
+    if manifest.scorer != NO_SCORER:
+        load_scorer(folder, robot)
+    with suppress(NoMapError):
+        load_home(folder, robot)
+    if (plan := SavedRooms(folder).read()).parts:
+        HomeClassifier(load_classifier(folder), plan)
     return [f"scorer {manifest.scorer}, {version}", f"for {describe_camera(manifest.camera)}"]

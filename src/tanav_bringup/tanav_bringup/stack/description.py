@@ -67,10 +67,8 @@ def describe(given: Mapping[str, object]) -> list[NodeSpec]:
     values = {name: argument.get("default", "") for name, argument in ARGUMENTS.items()}
     values |= {name: str(value) for name, value in given.items() if value not in (None, "")}
     _check(values)
-    if (values["world"], values["robot"]) == resources.SHIPPED_FOR and not values["model"]:
-        values["model"] = str(resources.SHIPPED_MODEL)
-    if values["model"]:
-        values["model"] = str(Path(values["model"]).absolute())
+    if model := values["model"] or resources.SHIPPED.get((values["world"], values["robot"])):
+        values["model"] = str(Path(model).absolute())
     values["user_folder"] = str(resources.user_folder(Path(values["model"])) or "")
     values["laser"] = "true" if _has_laser(values["robot"]) else ""
     values |= {sim.value: "" for sim in Sim} | {values["sim"] or Sim.FAST.value: "true"}

@@ -105,8 +105,7 @@ class Coverage(NamedTuple):
 def cover(grid: OccupancyMap, trail: Floats) -> Coverage:
     """What the (n, 2) points of `trail` leave out."""
     roomy = grid.free & (ndimage.distance_transform_edt(grid.free, grid.resolution) > ROOM_NEEDED)
-    cells = grid.origin.inverse().apply(trail) / grid.resolution
-    columns, rows = np.clip(cells.astype(int), 0, np.subtract(roomy.shape, 1)[::-1]).T
+    rows, columns = grid.index(trail)
     parts, _ = ndimage.label(roomy, np.ones((3, 3)))
     drivable = roomy & np.isin(parts, parts[rows, columns])
     untrodden = np.ones_like(roomy)
@@ -140,7 +139,7 @@ def _gaps(grid: OccupancyMap, missed: Bools) -> list[Gap]:
     cells = np.array(
         ndimage.maximum_position(ndimage.distance_transform_edt(missed), parts, large + 1)
     )
-    points = grid.origin.apply((cells[:, ::-1] + 0.5) * grid.resolution)
+    points = grid.point(cells)
     return [Gap(at=_spot(p), area=round(areas[k], 2)) for p, k in zip(points, large, strict=True)]
 
 

@@ -10,6 +10,8 @@ from tanav_core.errors import InputError
 
 UNKNOWN = "unknown"
 DEFAULT_NAMES = ("bedroom", "living room", "dining room", "bathroom", "kitchen")
+HOME_NAMES = (*DEFAULT_NAMES, "hallway")
+"""The kinds that the rooms of a taught home are chosen from."""
 
 
 def plain(name: str) -> str:
@@ -18,8 +20,8 @@ def plain(name: str) -> str:
 
 
 def key(name: str) -> str:
-    """Equal for names that differ only in case, spacing, hyphens and underscores."""
-    return plain(name).casefold().replace(" ", "")
+    """Equal for names that differ only in case, spacing, hyphens, underscores and apostrophes."""
+    return re.sub("[ '\N{RIGHT SINGLE QUOTATION MARK}]", "", plain(name).casefold())
 
 
 def checked(names: Iterable[str]) -> tuple[str, ...]:

@@ -32,6 +32,10 @@ _FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _SIZE, _TOKENS = (224, 224), 64
 
 
+class DownloadError(InputError):
+    """The model is not on this machine, and cannot be fetched."""
+
+
 class Pretrained:
     """Chooses among any `names` without having been trained on them. Downloads its model once."""
 
@@ -72,7 +76,7 @@ def _download() -> Path:
     try:
         paths = [huggingface_hub.hf_hub_download(MODEL, name) for name in _FILES]
     except Exception as error:  # whatever the hub's HTTP library of the day raises
-        raise InputError(
+        raise DownloadError(
             f"Cannot download the room classifier {MODEL} (1.5 GB) into "
             f"{huggingface_hub.constants.HF_HUB_CACHE}; check the network and the free space, "
             "or copy that folder from a machine that has it."

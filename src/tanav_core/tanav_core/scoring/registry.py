@@ -17,20 +17,30 @@ if TYPE_CHECKING:
     from tanav_core.bags.drive import Drive
 
 PACKAGES = {"ta": "tanav_core.scoring.ta", "ta-direct": "tanav_core.scoring.direct"}
+NO_SCORER = "none"
+"""The scorer of a model from a forward camera, which has only a map and rooms."""
 
 Progress = Callable[[str, int, int], None]
 """Told the stage of a long job, how much of it is done, and out of how much."""
 
 
+class NoScorerError(InputError):
+    """The model cannot drive to pictures."""
+
+
 @dataclass(frozen=True)
 class TrainingJob:
-    """What to train on and where to put it. With `steps` None the scorer chooses how long."""
+    """What to train on and where to put it. With `steps` None the scorer chooses how long.
+
+    `rooms` are the kinds of room to look for. With none, the model gets no rooms.
+    """
 
     bags: Sequence[Path]
     out: Path
     seed: int = 0
     steps: int | None = None
     progress: Progress = lambda stage, done, total: None
+    rooms: Sequence[str] = ()
 
     def read_drives(self) -> list[Drive]:
         """The drives in the bags, whose cameras must agree."""
@@ -49,6 +59,10 @@ def load_scorer(folder: Path, robot: Robot) -> Scorer:
     """The scorer of the model in `folder`, which must suit the robot's camera."""
     manifest = read_manifest(folder)
     require_camera(manifest.camera, robot.camera, f"The model in {folder}")
+    if manifest.scorer == NO_SCORER:
+        raise NoScorerError(
+            f"The model in {folder} is from a forward camera; picture goals need a panorama."
+        )
     scorer: Scorer = import_module(f"{_package(manifest.scorer)}.scorer").load(
         folder, manifest, robot
     )

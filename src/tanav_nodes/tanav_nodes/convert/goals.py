@@ -8,6 +8,8 @@ from tanav_core import messages
 from tanav_core.messages import Message
 
 NAVIGATE_TO_IMAGE, EXPLORE = "navigate_to_image", "explore"
+NAVIGATE_TO_ROOM, NAVIGATE_TO_POINT = "navigate_to_room", "navigate_to_point"
+DESTINATIONS = "list_destinations"
 
 
 def write_duration(seconds: float) -> Message:

@@ -10,7 +10,7 @@ from tf2_msgs.msg import TFMessage
 
 from tanav_core import messages
 from tanav_core.geometry import Floats, Pose
-from tanav_core.messages import BASE, ODOM, Message
+from tanav_core.messages import BASE, MAP, ODOM, Message
 from tanav_core.transforms import TransformTree
 from tanav_nodes.support import qos
 from tanav_nodes.support.node import StackNode
@@ -46,11 +46,12 @@ class Frames:
 
     def pose(self, reading: Message) -> Pose | None:
         """The base's pose in `odom` when `reading` was taken, if it is known."""
-        matrix = self._tree.lookup(ODOM, BASE, messages.read_stamp(reading))
-        if matrix is None:
-            return None
-        x, y = matrix[:2, 3].tolist()
-        return Pose(x, y, math.atan2(matrix[1, 0], matrix[0, 0]))
+        return _planar(self._tree.lookup(ODOM, BASE, messages.read_stamp(reading)))
+
+    def odom_in_map(self, since: float) -> Pose | None:
+        """The newest pose of `odom` in `map`, unless it is from before `since`."""
+        fresh = self._tree.newest_stamp(ODOM) >= since
+        return _planar(self._tree.lookup(MAP, ODOM)) if fresh else None
 
     def take_newest(self, waiting: deque[Message]) -> tuple[Message, Pose, Floats] | None:
         """The newest reading whose pose and mount are known. It and older ones leave `waiting`."""
@@ -66,3 +67,10 @@ class Frames:
         self._watch(message)
         messages.read_transforms(message, self._tree, static=static)
         self._changed()
+
+
+def _planar(matrix: Floats | None) -> Pose | None:
+    if matrix is None:
+        return None
+    x, y = matrix[:2, 3].tolist()
+    return Pose(x, y, math.atan2(matrix[1, 0], matrix[0, 0]))

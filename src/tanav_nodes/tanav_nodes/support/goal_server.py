@@ -8,9 +8,8 @@ from rclpy.action import ActionServer, CancelResponse
 from rclpy.action.server import ServerGoalHandle
 
 from tanav_core.messages import Message
+from tanav_core.navigator import ErrorCode
 from tanav_nodes.support.node import StackNode
-
-_Ending = Callable[[ServerGoalHandle], Message]
 
 
 class GoalServer(ActionServer):  # type: ignore[misc]
@@ -29,6 +28,12 @@ class GoalServer(ActionServer):  # type: ignore[misc]
         """Called by rclpy once a goal is executing."""
         self._begin(goal_handle)
 
-    def finish(self, handle: ServerGoalHandle, ending: _Ending) -> None:
-        """Have `ending` set the goal's last state and give its result."""
-        super().notify_execute(handle, ending)
+    def finish(self, handle: ServerGoalHandle, result: Message) -> None:
+        """End a goal in the state that the result's `error_code` stands for."""
+        endings = {ErrorCode.NONE: handle.succeed, ErrorCode.CANCELLED: handle.canceled}
+
+        def end(_: ServerGoalHandle) -> Message:
+            endings.get(result.error_code, handle.abort)()
+            return result
+
+        super().notify_execute(handle, end)

@@ -10,7 +10,6 @@ import numpy as np
 from tanav_core.bags.drive import Drive
 from tanav_core.errors import InputError
 from tanav_core.geometry import Bools, Bytes, Floats, compose, wrap
-from tanav_core.model_folder import describe_camera
 from tanav_core.scoring.ta.recogniser import HEIGHT, WIDTH
 
 SPACING = 0.04
@@ -32,14 +31,6 @@ class Examples:
     pictures: Bytes
     poses: Floats
     held_out: Bools
-
-
-def require_panorama(drive: Drive) -> None:
-    """Refuse a drive that the default scorer cannot learn from."""
-    if drive.camera.lens != "panorama":
-        raise InputError(
-            f"The scorer ta needs a panorama, but {drive.path} has {describe_camera(drive.camera)}."
-        )
 
 
 def camera_poses(drive: Drive) -> Floats:
