@@ -56,12 +56,12 @@ def test_look_alike_rooms_are_both_offered_and_a_window_chooses():
     assert best.pose == pytest.approx((7.3, 3, 1), abs=0.05)
 
 
-def test_seeing_through_a_wall_costs_more_than_seeing_something_new():
+def test_beams_through_a_wall_lower_the_score_though_they_all_hit():
     screened = RING + box(3.5, 0.5, 0.1, 2)
     new = drawn(RING).fit(view(screened, HERE), HERE)
     gone = drawn(screened).fit(view(RING, HERE), HERE)
     assert new.blocked < 0.01 < 0.1 < gone.blocked
-    assert gone.score < new.score < 0.95
+    assert gone.score < 0.9 < 0.95 < gone.hit
 
 
 def test_an_empty_scan_or_field_matches_nothing():
