@@ -22,6 +22,7 @@ _CONFLICTS_PER_WITNESS = 0.4
 _RIVAL = 0.8
 _SAMPLES = 24
 _LEAST_SCORE = 0.6
+_CLOSE_SCORE = 0.8
 _TRUSTED = np.diag([0.1, 0.1, 0.03]) ** 2
 
 Seed = tuple[int, Pose]
@@ -48,8 +49,7 @@ def merge(atlas: Atlas, placed: Ints, nodes: Ints) -> bool:
     """
     for propose in _by_hints, _by_appearance, _by_search:
         trials = _distinct_trials(atlas, placed, nodes, propose(atlas, placed, nodes))
-        needed = min(_WITNESSES, len(nodes) / 2)
-        if not trials or len(trials[0].closures) < needed or trials[0].support < 0:
+        if not trials or not _convinces(atlas, trials[0], min(_WITNESSES, len(nodes) / 2)):
             continue
         if all(rival.support < _RIVAL * trials[0].support for rival in trials[1:]):
             _join(atlas, placed, nodes, trials[0].closures[0], trials[0].closures)
@@ -58,8 +58,8 @@ def merge(atlas: Atlas, placed: Ints, nodes: Ints) -> bool:
 
 
 def merge_on_trust(atlas: Atlas, placed: Ints, nodes: Ints) -> bool:
-    """Put a track where a localiser or the wheels say, unless the scans speak against it."""
-    for edge in _hints(atlas, placed, nodes):
+    """Put a track where a localiser says, unless the scans speak against it."""
+    for edge in _localiser_edges(atlas, placed, nodes):
         one, other = (atlas.logs[atlas.bag[node]] for node in edge[:2])
         if one is not other and (one.has_own_frame or other.has_own_frame):
             continue
@@ -69,6 +69,16 @@ def merge_on_trust(atlas: Atlas, placed: Ints, nodes: Ints) -> bool:
             _join(atlas, placed, nodes, edge, trial.closures)
             return True
     return False
+
+
+def _convinces(atlas: Atlas, trial: _Trial, needed: float) -> bool:
+    """Any two rooms share a corner or two, so some of the closures must fit closely."""
+    fits = (
+        atlas.surroundings(edge.old).fit(atlas.keyframes[edge.new].view, edge.pose)
+        for edge in trial.closures
+    )
+    close = sum(match.score >= _CLOSE_SCORE for match in fits)
+    return trial.support >= 0 and len(trial.closures) >= needed and close >= needed / 2
 
 
 def _join(atlas: Atlas, placed: Ints, nodes: Ints, anchor: Edge, closures: list[Edge]) -> None:
@@ -117,19 +127,13 @@ def _trial(atlas: Atlas, placed: Ints, nodes: Ints, seed: Seed) -> _Trial:
 
 
 def _by_hints(atlas: Atlas, placed: Ints, nodes: Ints) -> Iterator[Seed]:
-    for edge in _hints(atlas, placed, nodes):
+    """Where a localiser puts the track, and where odometry does, across a break in its bag."""
+    for edge in _localiser_edges(atlas, placed, nodes):
         yield edge.new, atlas.graph.implied(edge)
-
-
-def _hints(atlas: Atlas, placed: Ints, nodes: Ints) -> Iterator[Edge]:
-    """Edges from the map to the track: a localiser's, and odometry's across a break."""
-    yield from _localiser_edges(atlas, placed, nodes)
     first, last = int(nodes[0]), int(nodes[-1])
     for old, new in (first - 1, first), (last + 1, last):
         if old in placed and atlas.bag[old] == atlas.bag[new]:
-            step = atlas.tracked(old, new)
-            if step.distance(Pose()) < REACH:
-                yield Edge(old, new, step, _TRUSTED)
+            yield new, atlas.graph.pose(old).compose(atlas.tracked(old, new))
 
 
 def _localiser_edges(atlas: Atlas, placed: Ints, nodes: Ints) -> Iterator[Edge]:
