@@ -78,7 +78,7 @@ def test_a_robot_that_drives_and_turns_in_a_still_room_finds_no_mover(room):
 
 @pytest.mark.parametrize(
     ("mover", "least", "most"),
-    [((0.65, 0), 0, 0), ((1.0, 0), 0.1, 0.2), ((-0.2, 0.45), 0, 0), ((-1, 0), 0.3, 0.3)],
+    [((0.65, 0), 0, 0), ((1.0, 0), 0.08, 0.2), ((-0.2, 0.45), 0, 0), ((-1.5, 0), 0.3, 0.3)],
 )
 def test_the_guard_slows_so_that_the_robot_stands_before_a_mover_reaches_it(mover, least, most):
     readings = Odometry(0.0, Pose(), Twist()), scan_of_leg(0.0, (2, 2)), among((*mover, 0, 0))
@@ -86,6 +86,16 @@ def test_the_guard_slows_so_that_the_robot_stands_before_a_mover_reaches_it(move
     assert least <= twist.vx <= most
     assert (restraint is Restraint.MOVER) == (most < 0.3)
     assert not restraint.is_fault
+
+
+@pytest.mark.parametrize(("x", "leaves"), [(-0.35, True), (0.35, False)])
+def test_after_a_stand_off_the_guard_lets_the_robot_edge_away_but_not_closer(x, leaves):
+    guard, speeds = Guard(TRACKED), []
+    for now in (0.0, 5.0, 8.0):
+        seen = replace(among((x, 0, 0, 0)), stamp=now)
+        readings = Odometry(now, Pose(), Twist()), scan_of_leg(now, (2, 2)), seen
+        speeds.append(guard.check(now, Twist(0.3), *readings).twist.vx)
+    assert speeds == pytest.approx([0, 0, 0.15 * leaves])
 
 
 @pytest.mark.parametrize(("vy", "waits"), [(0.8, True), (-0.8, False)])

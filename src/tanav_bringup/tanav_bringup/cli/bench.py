@@ -9,6 +9,8 @@ from typing import Annotated, Any
 
 import typer
 
+from tanav_bringup.cli.bench_rooms import time_room_frames
+from tanav_bringup.cli.bench_rrt_star import time_rrt_star
 from tanav_bringup.cli.options import JsonFile, WorldName, check_json, progress_bars, write_json
 from tanav_bringup.environment.gazebo import has_gazebo, provide_gazebo
 from tanav_bringup.resources import SHIPPED_MODEL
@@ -21,6 +23,8 @@ class Benchmark(str, Enum):
 
     DECISION = "decision"
     RENDER = "render"
+    ROOM_FRAME = "room_frame"
+    RRT_STAR = "rrt_star"
 
 
 def run_benchmarks(
@@ -34,20 +38,25 @@ def run_benchmarks(
 ) -> None:
     """Time a decision against the paper's direct model and a panorama against Gazebo's.
 
-    Both sides get one core.
+    RRT* is timed against OMPL's, and the small room network against the pretrained one. Both sides
+    get one core.
     """
     check_json(json_file)
     if only is Benchmark.RENDER:
         provide_gazebo()
-    rendering = only is not Benchmark.DECISION and has_gazebo()
+    rendering = only in (None, Benchmark.RENDER) and has_gazebo()
     if only is None and not rendering:
         print("Rendering is not timed; `--only render` sets Gazebo up.", file=sys.stderr)
     _keep_to_one_core()
     result: dict[str, Any] = {"ratios": {}, "milliseconds": {}}
-    if only is not Benchmark.RENDER:
+    if only in (None, Benchmark.DECISION):
         _time_decisions(world, model, result)
     if rendering:
         _time_rendering(world, result)
+    if only in (None, Benchmark.RRT_STAR):
+        time_rrt_star(world, result, required=only is not None)
+    if only in (None, Benchmark.ROOM_FRAME):
+        time_room_frames(world, result, required=only is not None)
     write_json(json_file, result)
 
 

@@ -11,7 +11,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from tanav_bringup import resources
+from tanav_bringup.cli import room_photos
 from tanav_bringup.cli.changes import ChangeNames, read_changes
+from tanav_bringup.cli.eval_avoid import avoid
 from tanav_bringup.cli.options import (
     JsonFile,
     RobotName,
@@ -32,6 +34,8 @@ if TYPE_CHECKING:
     from tanav_sim.evaluation.runner import Trial
 
 app = typer.Typer(help="Measure a model.", no_args_is_help=True, rich_markup_mode=None)
+app.command("rooms")(room_photos.evaluate)
+app.command()(avoid)
 
 
 class Via(str, Enum):

@@ -58,6 +58,8 @@ class LocalMap:
 
     def movers_from(self, pose: Pose) -> Floats:
         """The movers in the frame of `pose`."""
+        if not len(self.movers):
+            return self.movers
         positions, velocities = self.movers[:, :2], self.movers[:, 2:]
         return np.hstack([pose.inverse().apply(positions), Pose(yaw=-pose.yaw).apply(velocities)])
 

@@ -53,6 +53,7 @@ class MoverTracker:
         self._stamp = -math.inf
         self.movers: Floats = np.empty((0, 4))
         """Rows of x, y, vx and vy: the marked returns."""
+        _load_kernels()
 
     def update(self, scan: Scan, pose: Pose, points: Floats, free: Floats) -> None:
         """Take in a scan from `pose`, with its returns in `odom` and each beam's free distance."""
@@ -93,6 +94,12 @@ class MoverTracker:
         marks = np.vstack([*new, old[kept]])
         squares = np.floor(marks[:, :2] / (SAME_SPOT / 2)) @ (1, 1j)
         return marks[np.unique(squares, return_index=True)[1]]
+
+
+def _load_kernels() -> None:
+    """Compile now, and not when the first person walks by."""
+    _seen_through(np.empty((0, 2)), [_Sweep(np.eye(4), np.empty(0), 0.0, 1.0)])
+    _has_neighbour(np.empty((0, 4)), np.empty((0, 2)))
 
 
 def _groups(points: Floats) -> list[Floats]:

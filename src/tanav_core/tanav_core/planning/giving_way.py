@@ -7,15 +7,12 @@ import math
 import numpy as np
 from scipy.spatial.distance import cdist
 
+from tanav_core.control.yielding import CLOSE, STAND_OFF
 from tanav_core.geometry import Floats
 from tanav_core.planning.paths import SPACING, Candidates
 
-CLOSE = 0.7
-"""Metres from the body within which a mover that stands still may be waiting for the robot."""
-STAND_OFF = 7.0
-"""Seconds for which both stand before the robot gives way."""
-LONGEST = 14.0
-"""Seconds after which it takes up its route again."""
+LONGEST = 16.0
+"""Seconds after which the robot takes up its route again."""
 _STILL = 0.2
 _ROOM, _ASIDE, _LENGTH_PRICE, _LEAVING_WORTH = 1.6, 1.0, 0.3, 6.0
 

@@ -29,8 +29,8 @@ MOVER_REACH = 0.35
 """Metres round the body within which a mover is taken for the cause of a blockage."""
 PATIENCE = 12.0
 """Seconds of waiting at the only way before the goal counts as unreachable."""
-SETTLING = 3.0
-"""Seconds of waiting within the tolerance that count as arrival."""
+SETTLING = 5.0
+"""Seconds within the tolerance that count as arrival, when the goal itself is not reached."""
 RECONSIDER = 4
 """Decisions between searches for a better route than one that is still open."""
 BETTER = 0.85, 0.3
@@ -84,7 +84,7 @@ class Pilot:
         self._check_goal()
         self._giving_way = GivingWay(self._radius)
         self._rng = np.random.default_rng(seed)
-        self._decisions, self._waited, self._arrived = 0, 0.0, False
+        self._decisions, self._waited, self._lingered, self._arrived = 0, 0.0, 0.0, False
         self.route: Floats = np.empty((0, 2))
         """What is left of the way, in the map's frame."""
 
@@ -199,7 +199,9 @@ class Pilot:
         self._waited = self._waited + DECISION_PERIOD if waiting else 0.0
         here, goal = np.array([space.x, space.y]), self._chart.to_cells(self._goal)
         near = math.dist(here, goal) <= self._tolerance * self._chart.metre
-        settled = self._waited >= SETTLING and in_sight(space, here, goal)
+        seen = near and in_sight(space, here, goal)
+        self._lingered = self._lingered + DECISION_PERIOD if seen else 0.0
+        settled = self._lingered >= SETTLING
         self._arrived |= near and (bool(travelled(self.route)[-1] < THERE) or settled)
         if self._waited > PATIENCE and not self._arrived:
             raise UnreachableError(

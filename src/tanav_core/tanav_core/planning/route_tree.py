@@ -32,7 +32,7 @@ GREED = 1.3
 """Until there is a path, the straight way to the goal weighs this much in a node's promise."""
 RETRY = 0.03
 """A node's promise falls by this much times the cube of the samples drawn round it."""
-ANYWHERE, ALONG_PATH = 0.2, 0.5
+ANYWHERE, ALONG_PATH = 0.15, 0.72
 """Shares of the samples."""
 _LOOKED_AT = 100
 _HOPELESS = 1000.0
@@ -57,7 +57,7 @@ class _Buckets(NamedTuple):
     following: Ints
 
 
-@njit(cache=True)
+@njit(cache=True, error_model="numpy")
 def search(
     space: Space, metre: float, goal: Floats, effort: Effort, seed: int
 ) -> tuple[Floats, Ints, Floats, int]:
@@ -88,11 +88,16 @@ def search(
         if len(path) > 2 and kind < ALONG_PATH:
             i = np.random.randint(1, len(path) - 1)
             x, y = _round(nodes, path[i], edge * np.random.random())
-            earlier, later = np.random.randint(i, len(path)), np.random.randint(0, i)
-            spacing, far = (
-                PATH_SPACING * edge,
-                (path[earlier], path[i + 1], path[later], path[i - 1]),
+            earlier, later = (
+                path[np.random.randint(i + 1, len(path))],
+                path[np.random.randint(0, i)],
             )
+            if (
+                _away(nodes, earlier, x, y) + _away(nodes, later, x, y)
+                >= costs[later] - costs[earlier]
+            ):
+                continue
+            spacing, far = PATH_SPACING * edge, (earlier, path[i + 1], later, path[i - 1])
         elif kind > 1 - ANYWHERE:
             x, y = _anywhere(space, goal, best)
             x, y = _steer(nodes, count, x, y, edge)
@@ -113,7 +118,12 @@ def search(
             count += 1
 
 
-@njit(cache=True)
+@njit(cache=True, inline="always")
+def _away(nodes: Floats, node: int, x: float, y: float) -> float:
+    return math.sqrt((nodes[node, 0] - x) ** 2 + (nodes[node, 1] - y) ** 2)
+
+
+@njit(cache=True, error_model="numpy")
 def _ancestry(parents: Ints, node: int) -> list[int]:
     path = [node]
     while path[-1]:
@@ -121,13 +131,13 @@ def _ancestry(parents: Ints, node: int) -> list[int]:
     return path
 
 
-@njit(cache=True)
+@njit(cache=True, inline="always")
 def _promise(tree: Tree, node: int, goal: Floats, best: float) -> float:
-    to_go = math.sqrt((goal[0] - tree.nodes[node, 0]) ** 2 + (goal[1] - tree.nodes[node, 1]) ** 2)
+    to_go = _away(tree.nodes, node, goal[0], goal[1])
     return float(tree.costs[node] + to_go * (GREED if best == math.inf else 1.0))
 
 
-@njit(cache=True)
+@njit(cache=True, error_model="numpy")
 def _most_promising(
     promising: list[tuple[float, int, int]], tree: Tree, goal: Floats, best: float, edge: float
 ) -> int:
@@ -139,13 +149,13 @@ def _most_promising(
     return node
 
 
-@njit(cache=True)
+@njit(cache=True, error_model="numpy")
 def _round(nodes: Floats, node: int, radius: float) -> tuple[float, float]:
     angle, away = math.tau * np.random.random(), radius * math.sqrt(np.random.random())
     return nodes[node, 0] + away * math.cos(angle), nodes[node, 1] + away * math.sin(angle)
 
 
-@njit(cache=True)
+@njit(cache=True, error_model="numpy")
 def _anywhere(space: Space, goal: Floats, best: float) -> tuple[float, float]:
     """A point of the map, or of the ellipse that holds every path shorter than `best`."""
     if best == math.inf:
@@ -160,7 +170,7 @@ def _anywhere(space: Space, goal: Floats, best: float) -> tuple[float, float]:
     return space.x + along * dx - across * dy, space.y + along * dy + across * dx
 
 
-@njit(cache=True)
+@njit(cache=True, error_model="numpy")
 def _steer(nodes: Floats, count: int, x: float, y: float, edge: float) -> tuple[float, float]:
     """Bring a point within an edge of the nearest node; of a large tree only some are tried."""
     nearest, least = 0, math.inf
@@ -173,7 +183,7 @@ def _steer(nodes: Floats, count: int, x: float, y: float, edge: float) -> tuple[
     return x0 + (x - x0) * share, y0 + (y - y0) * share
 
 
-@njit(cache=True)
+@njit(cache=True, error_model="numpy")
 def _settle(space: Space, x: float, y: float, edge: float) -> tuple[float, float, float]:
     """Where a sample climbs to, and the spacing of nodes there."""
     roomy = space.least + ROOMY * edge
@@ -183,13 +193,13 @@ def _settle(space: Space, x: float, y: float, edge: float) -> tuple[float, float
     return x, y, (NARROW_SPACING if clearance < roomy else SPACING) * edge
 
 
-@njit(cache=True)
+@njit(cache=True, error_model="numpy")
 def _file(buckets: _Buckets, node: int, x: float, y: float) -> None:
     row, column = int(y / buckets.edge) + 1, int(x / buckets.edge) + 1
     buckets.following[node], buckets.first[row, column] = buckets.first[row, column], node
 
 
-@njit(cache=True)
+@njit(cache=True, error_model="numpy")
 def _gather(
     space: Space,
     tree: Tree,
@@ -208,7 +218,7 @@ def _gather(
     nodes, found, (edge, first, following) = tree.nodes, 0, buckets
     for node in far:
         if node >= 0:
-            near[found], distances[node] = node, math.hypot(nodes[node, 0] - x, nodes[node, 1] - y)
+            near[found], distances[node] = node, _away(nodes, node, x, y)
             found += 1
     for down in (1, 0, 2):
         for across in (1, 0, 2):

@@ -59,7 +59,7 @@ def interpolate(grid: Floats, x: float, y: float) -> float:
     return float(low * (1 - v) + high * v)
 
 
-@njit(cache=True)
+@njit(cache=True, error_model="numpy")
 def edge_cost(space: Space, x0: float, y0: float, x1: float, y1: float) -> float:
     """The length of a straight edge, weighted by how crowded it is; inf if it is blocked."""
     length = math.sqrt((x1 - x0) ** 2 + (y1 - y0) ** 2)
@@ -84,7 +84,7 @@ def edge_cost(space: Space, x0: float, y0: float, x1: float, y1: float) -> float
     return length * (1 + (crowding + SQUEEZING_COST * squeezing) / steps)
 
 
-@njit(cache=True)
+@njit(cache=True, error_model="numpy")
 def plant(space: Space, capacity: int) -> Tree:
     """A tree that holds only its root."""
     links = np.empty((4, capacity), np.int64)
@@ -94,7 +94,7 @@ def plant(space: Space, capacity: int) -> Tree:
     return tree
 
 
-@njit(cache=True)
+@njit(cache=True, error_model="numpy")
 def join(
     space: Space, tree: Tree, new: int, x: float, y: float, near: Ints, distances: Floats
 ) -> bool:
@@ -123,7 +123,7 @@ def join(
     return True
 
 
-@njit(cache=True)
+@njit(cache=True, error_model="numpy")
 def grow(space: Space, samples: Floats, radius: float) -> tuple[Floats, Ints, Floats]:
     """Grow a tree from the root towards each of the (n, 2) samples in turn, rewiring as it goes.
 
@@ -149,7 +149,7 @@ def grow(space: Space, samples: Floats, radius: float) -> tuple[Floats, Ints, Fl
     return nodes[:count], tree.parents[:count], tree.costs[:count]
 
 
-@njit(cache=True)
+@njit(cache=True, error_model="numpy")
 def branch(space: Space, nodes: Floats, parents: Ints, costs: Floats, end: int) -> Floats:
     """The corners from the root to node `end`, without those that a straight edge does better."""
     chain = [end]
@@ -184,7 +184,7 @@ def _measure(nodes: Floats, count: int, x: float, y: float, distances: Floats) -
     return nearest
 
 
-@njit(cache=True)
+@njit(cache=True, error_model="numpy")
 def _adopt(parents: Ints, children: Ints, siblings: Ints, parent: int, node: int) -> None:
     """Make `node` a child of `parent`."""
     old = parents[node]
@@ -198,7 +198,7 @@ def _adopt(parents: Ints, children: Ints, siblings: Ints, parent: int, node: int
     parents[node], siblings[node], children[parent] = parent, children[parent], node
 
 
-@njit(cache=True)
+@njit(cache=True, error_model="numpy")
 def _discount(
     costs: Floats, children: Ints, siblings: Ints, stack: Ints, top: int, saving: float
 ) -> None:

@@ -15,7 +15,7 @@ NUDGES_PER_POINT = 4
 """How fast a path may veer off from its fixed start."""
 
 
-@njit(cache=True)
+@njit(cache=True, error_model="numpy")
 def give_berth(space: Space, points: Floats, berth: float) -> Floats:
     """Push each point but the first away from obstacles, to `berth` or the middle of a gap.
 
@@ -30,7 +30,7 @@ def give_berth(space: Space, points: Floats, berth: float) -> Floats:
     return pushed
 
 
-@njit(cache=True)
+@njit(cache=True, error_model="numpy")
 def climb(
     grid: Floats, x: float, y: float, enough: float, nudges: int
 ) -> tuple[float, float, float]:
@@ -49,7 +49,7 @@ def climb(
     return x, y, clearance
 
 
-@njit(cache=True)
+@njit(cache=True, error_model="numpy")
 def relax(space: Space, points: Floats, sweeps: int) -> None:
     """Smooth a path in place: each inner point moves sideways while that makes the path cheaper.
 
@@ -70,7 +70,7 @@ def relax(space: Space, points: Floats, sweeps: int) -> None:
                     points[i, 0], points[i, 1], best = u, v, cost
 
 
-@njit(cache=True)
+@njit(cache=True, error_model="numpy")
 def path_cost(space: Space, points: Floats) -> float:
     """The sum of a path's `edge_cost`."""
     cost = 0.0
@@ -79,7 +79,7 @@ def path_cost(space: Space, points: Floats) -> float:
     return cost
 
 
-@njit(cache=True)
+@njit(cache=True, error_model="numpy")
 def free_part(space: Space, corners: Floats) -> Floats:
     """The corners up to the first edge that is blocked."""
     for i in range(1, len(corners)):
@@ -89,7 +89,7 @@ def free_part(space: Space, corners: Floats) -> Floats:
     return corners
 
 
-@njit(cache=True)
+@njit(cache=True, error_model="numpy")
 def resample(corners: Floats, spacing: float, out: Floats) -> int:
     """Fill `out` with evenly spaced points, then copies of the last; return how many differ."""
     x, y = corners[0, 0], corners[0, 1]
