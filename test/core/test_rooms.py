@@ -96,6 +96,7 @@ def test_the_student_tells_fresh_frames_apart_without_torch(tmp_path):
     frames = [paint(200, 60, 60), paint(60, 60, 200), paint(200, 60, 60)]
     network = distil(frames, np.array([0, 1, -1]), ["Ana's room", "küche"], steps=40)
     assert SmallClassifier(network).probabilities(paint(70, 50, 190))[1] > 0.7
+    assert SmallClassifier(network).probabilities(paint(0, 0, 0)).max() < 0.3
     (tmp_path / "rooms.onnx").write_bytes(network)
     code = (
         "import sys, numpy as np; sys.modules['torch'] = None\n"

@@ -17,7 +17,9 @@ class Variation:
     crop: float
     """The least share of a side that is kept."""
     light: float
-    """The deviation of log brightness and log gamma. Each colour strays by a fifth of it more."""
+    """The deviation of log brightness and log gamma."""
+    tint: float = 0.2
+    """That of each colour's own brightness, as a share of `light`."""
     mirror: bool = False
     roll: bool = False
     """Keep the whole width, and shift it round as turning on the spot shifts a panorama."""
@@ -55,6 +57,6 @@ class Variation:
     def _curves(self, count: int, rng: np.random.Generator) -> Bytes:
         strength = self.light * rng.random((count, 1, 1, 1))
         gain, gamma = strength * rng.normal(0, 1, (2, count, 1, 1, 1))
-        tint = strength * rng.normal(0, 0.2, (count, 1, 1, 3))
+        tint = strength * rng.normal(0, self.tint, (count, 1, 1, 3))
         levels = np.linspace(0, 1, 256)[:, None, None] ** np.exp(gamma)
         return np.asarray(np.minimum(255 * np.exp(gain + tint) * levels + 0.5, 255), np.uint8)

@@ -19,7 +19,7 @@ STEPS_PER_ROOM = 400
 FRAMES_PER_ROOM = 2000
 """Of more frames than this, evenly spaced ones are read."""
 KEPT_SIZE = 96, 72
-VARIATION = Variation(crop=0.9, light=0.2, mirror=True, roll=True)
+VARIATION = Variation(crop=0.9, light=0.25, tint=0.6, mirror=True, roll=True)
 """Hardly any cropping: a closer look through a doorway would belong to the next room."""
 
 
@@ -43,10 +43,19 @@ def distil(
     chosen = _spread(labels)
     if not len(chosen):
         raise InputError("No frame is labelled with a room, so there is nothing to learn from.")
-    pictures = np.stack([resize(frames[index], *KEPT_SIZE) for index in chosen.tolist()])
-    examples = Examples(pictures, labels[chosen], len(names), VARIATION)
+    blind = _blind_frames(np.random.default_rng(seed))
+    pictures = np.stack([resize(frames[index], *KEPT_SIZE) for index in chosen.tolist()] + blind)
+    classes = np.append(labels[chosen], [len(names)] * len(blind))
+    examples = Examples(pictures, classes, len(names) + 1, VARIATION)
     steps = steps or STEPS_PER_ROOM * len(names)
     return to_onnx(fit(Student, examples, steps, seed, progress), names)
+
+
+def _blind_frames(rng: np.random.Generator) -> list[Bytes]:
+    """What a camera gives when covered, in the dark or dazzled. They stand for no room."""
+    shape = KEPT_SIZE[1], KEPT_SIZE[0], 3
+    noise = [rng.integers(top, size=shape, dtype=np.uint8) for top in range(1, 25)]
+    return noise + [255 - picture for picture in noise[:4]]
 
 
 def _spread(labels: Ints) -> Ints:
