@@ -57,7 +57,9 @@ def transcribe(sound: Floats, names: Sequence[str]) -> str:
     except OSError as error:
         raise InputError(f"Cannot download {MODEL} (290 MB); check the network.") from error
     features = processor(sound, sampling_rate=RATE, return_tensors="pt").input_features
-    prompt = processor.get_prompt_ids(f"Go to the next place. Places: {', '.join(names)}."[:400], return_tensors="pt")
+    prompt = processor.get_prompt_ids(
+        f"Go to the next place. Places: {', '.join(names)}."[:400], return_tensors="pt"
+    )
     tokens = model.generate(features, prompt_ids=prompt, language="en", max_new_tokens=100)
     return str(processor.batch_decode(tokens, skip_special_tokens=True)[0]).strip()
 

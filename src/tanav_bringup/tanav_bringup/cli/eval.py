@@ -10,7 +10,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from tanav_bringup.cli import room_photos
 from tanav_bringup.cli.changes import ChangeNames, read_changes
+from tanav_bringup.cli.eval_avoid import avoid
 from tanav_bringup.cli.eval_home import room_goals, room_names
 from tanav_bringup.cli.eval_pose import pose
 from tanav_bringup.cli.options import (
@@ -37,6 +39,8 @@ app = typer.Typer(help="Measure a model.", no_args_is_help=True, rich_markup_mod
 app.command()(pose)
 app.command()(room_names)
 app.command()(room_goals)
+app.command("rooms")(room_photos.evaluate)
+app.command()(avoid)
 
 
 class Via(str, Enum):
