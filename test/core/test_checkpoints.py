@@ -34,20 +34,20 @@ def test_a_resumed_run_equals_an_unbroken_one(job):
     unbroken, broken, resumed = learner(), learner(), learner()
     learn(*unbroken, range(6))
     learn(*broken, range(3))
-    Checkpoint(job, "ta").save(3, *broken)
-    learn(*resumed, range(Checkpoint(job, "ta").restore(*resumed), 6))
+    Checkpoint.of_bags(job, "ta").save(3, *broken)
+    learn(*resumed, range(Checkpoint.of_bags(job, "ta").restore(*resumed), 6))
     torch.testing.assert_close(resumed[0].state_dict(), unbroken[0].state_dict(), rtol=0, atol=0)
 
 
 def test_nothing_is_created_before_the_first_save(job):
-    assert Checkpoint(job, "ta").restore(*learner()) == 0
+    assert Checkpoint.of_bags(job, "ta").restore(*learner()) == 0
     assert not job.out.exists()
 
 
 def test_finishing_leaves_the_model_alone_even_after_a_kill_during_a_save(job, hsr):
     job.out.mkdir()
     (job.out / ".0123.partial").touch()
-    checkpoint = Checkpoint(job, "ta")
+    checkpoint = Checkpoint.of_bags(job, "ta")
     checkpoint.save(1, *learner())
     checkpoint.finish(Manifest(scorer="ta", camera=hsr.camera), {"weights": b"1"})
     assert {file.name for file in job.out.iterdir()} == {"manifest.json", "weights"}
@@ -55,10 +55,10 @@ def test_finishing_leaves_the_model_alone_even_after_a_kill_during_a_save(job, h
 
 
 def test_a_finished_model_is_never_overwritten(job, hsr):
-    manifest, rival = Manifest(scorer="ta", camera=hsr.camera), Checkpoint(job, "ta")
-    Checkpoint(job, "ta").finish(manifest, {"weights": b"1"})
+    manifest, rival = Manifest(scorer="ta", camera=hsr.camera), Checkpoint.of_bags(job, "ta")
+    Checkpoint.of_bags(job, "ta").finish(manifest, {"weights": b"1"})
     with pytest.raises(InputError, match="already holds a model"):
-        Checkpoint(job, "ta")
+        Checkpoint.of_bags(job, "ta")
     with pytest.raises(InputError, match="already holds a model"):
         rival.finish(manifest, {"weights": b"2"})
 
@@ -66,29 +66,29 @@ def test_a_finished_model_is_never_overwritten(job, hsr):
 def test_a_file_or_a_folder_of_other_files_is_refused(job, tmp_path):
     for out in (tmp_path, job.bags[0]):
         with pytest.raises(InputError, match="already exists"):
-            Checkpoint(replace(job, out=out), "ta")
+            Checkpoint.of_bags(replace(job, out=out), "ta")
 
 
 def test_only_the_same_job_resumes(job):
-    Checkpoint(job, "ta").save(1, *learner())
+    Checkpoint.of_bags(job, "ta").save(1, *learner())
     for other, scorer, word in [
         (job, "ta-direct", "scorer"),
         (replace(job, seed=2), "ta", "seed"),
         (replace(job, steps=None), "ta", "steps"),
     ]:
         with pytest.raises(InputError, match=f"another .*{word}"):
-            Checkpoint(other, scorer)
+            Checkpoint.of_bags(other, scorer)
     moved = replace(job, bags=[job.bags[0].rename(job.bags[0].with_stem("moved"))])
-    assert Checkpoint(moved, "ta").restore(*learner()) == 1
+    assert Checkpoint.of_bags(moved, "ta").restore(*learner()) == 1
     moved.bags[0].write_bytes(b"b drive")
     with pytest.raises(InputError, match="another set of bags"):
-        Checkpoint(moved, "ta")
+        Checkpoint.of_bags(moved, "ta")
 
 
 def test_a_damaged_checkpoint_is_refused(job):
-    Checkpoint(job, "ta").save(1, *learner())
+    Checkpoint.of_bags(job, "ta").save(1, *learner())
     with pytest.raises(InputError, match="another version"):
-        Checkpoint(job, "ta").restore(torch.nn.Linear(1, 1), learner()[1])
+        Checkpoint.of_bags(job, "ta").restore(torch.nn.Linear(1, 1), learner()[1])
     (job.out / CHECKPOINT).write_bytes((job.out / CHECKPOINT).read_bytes()[:-9])
     with pytest.raises(InputError, match="damaged"):
-        Checkpoint(job, "ta")
+        Checkpoint.of_bags(job, "ta")

@@ -48,7 +48,8 @@ def train(
     labels = np.array([photo.label for photo in taught])
     pictures = np.stack([photo.picture for photo in taught])
     examples = Examples(pictures, labels, int(labels.max()) + 1, VARIATION)
-    checkpoint = _PhotoCheckpoint(out, seed, epochs, photos.names, examples)
+    job = {"set of photographs": _digest(photos.names, examples), "seed": str(seed)}
+    checkpoint = Checkpoint(out, job | {"number of epochs": str(epochs)})
     steps = math.ceil(epochs * len(taught) / BATCH)
     network = to_onnx(fit(DagCnn, examples, steps, seed, progress, checkpoint), photos.names)
 
@@ -69,24 +70,14 @@ def train(
         HEAT_MAPS: heat_map_picture(outcome, classifier),
     }
     manifest = RoomsManifest(rooms=photos.names, training=training)
-    return checkpoint.finish(manifest, files)  # type: ignore[arg-type, return-value]
+    return checkpoint.finish(manifest, files)
 
 
-class _PhotoCheckpoint(Checkpoint):
-    """Knows its job by the photographs' content, so they may have moved."""
-
-    def __init__(
-        self, out: Path, seed: int, epochs: int, names: tuple[str, ...], examples: Examples
-    ) -> None:
-        digest = hashlib.sha256(repr((names, examples.labels.tolist())).encode())
-        digest.update(examples.pictures.data)
-        self._folder, self._path = out, out / CHECKPOINT
-        self._job = {
-            "set of photographs": digest.hexdigest(),
-            "seed": str(seed),
-            "number of epochs": str(epochs),
-        }
-        self._claim()
+def _digest(names: tuple[str, ...], examples: Examples) -> str:
+    """Of the photographs' content, so that they may have moved."""
+    digest = hashlib.sha256(repr((names, examples.labels.tolist())).encode())
+    digest.update(examples.pictures.data)
+    return digest.hexdigest()
 
 
 def _read(photos: Photos, stage: str, size: tuple[int, int], progress: Progress) -> list[Photo]:

@@ -11,6 +11,7 @@ import json
 from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
+from typing import TypeVar
 
 import safetensors
 import safetensors.torch
@@ -18,32 +19,38 @@ import torch
 
 from tanav_core.bags.reader import Bag
 from tanav_core.errors import InputError
-from tanav_core.model_folder import MANIFEST, Manifest, save_model
+from tanav_core.model_folder import MANIFEST, Contents, save_model
 from tanav_core.outputs import check_new_folder, write_file, writing
 from tanav_core.scoring.registry import TrainingJob
 
 CHECKPOINT = "checkpoint.safetensors"
 
+_Kind = TypeVar("_Kind", bound=Contents)
 _SAMPLES = 16
 _SAMPLE_BYTES = 65536
 
 
 class Checkpoint:
-    """Claims `job.out`, which must be new, empty, or hold an interrupted run of the same job.
+    """Claims `folder`, which must be new, empty, or hold an interrupted run of the same job.
 
     Nothing is created before the first `save`.
     """
 
-    def __init__(self, job: TrainingJob, scorer: str) -> None:
-        self._folder = job.out
-        self._path = job.out / CHECKPOINT
-        self._job = {
+    def __init__(self, folder: Path, job: dict[str, str]) -> None:
+        """`job` holds all that must be the same to go on, under the words that a user is told."""
+        self._folder, self._path, self._job = folder, folder / CHECKPOINT, job
+        self._claim()
+
+    @classmethod
+    def of_bags(cls, job: TrainingJob, scorer: str) -> Checkpoint:
+        """For a scorer's training."""
+        facts = {
             "scorer": scorer,
             "seed": str(job.seed),
             "number of steps": str(job.steps),
             "set of bags": json.dumps([_fingerprint(bag) for bag in job.bags]),
         }
-        self._claim()
+        return cls(job.out, facts)
 
     def restore(self, network: torch.nn.Module, optimiser: torch.optim.Optimizer) -> int:
         """Load what was last saved, and return the steps done by then: 0 if nothing was."""
@@ -69,10 +76,10 @@ class Checkpoint:
 
     def finish(
         self,
-        manifest: Manifest,
+        manifest: _Kind,
         files: dict[str, bytes],
         unchecked: Mapping[str, bytes] | None = None,
-    ) -> Manifest:
+    ) -> _Kind:
         """Save the model, and remove the checkpoint. Users may edit the `unchecked` files."""
         self._claim()
         for name, data in (unchecked or {}).items():

@@ -30,7 +30,7 @@ READ_AHEAD = 400
 
 def train(job: TrainingJob) -> Manifest:
     """Train a model into `job.out`, going on from its checkpoint if there is one."""
-    checkpoint = Checkpoint(job, NAME)
+    checkpoint = Checkpoint.of_bags(job, NAME)
     drives = job.read_drives()
     examples, steps = Examples(drives), job.steps or DEFAULT_STEPS
     torch.manual_seed(job.seed)

@@ -38,7 +38,7 @@ FORWARD_CAMERA = (
 
 def train(job: TrainingJob) -> Manifest:
     """Map the drives in `job.bags`, and learn their places."""
-    checkpoint = Checkpoint(job, "ta")
+    checkpoint = Checkpoint.of_bags(job, "ta")
     lesson = prepare_lesson(job.read_drives(), job.progress)
     if lesson.drives[0].camera.lens == "panorama":
         return lesson.finish(job, checkpoint, _learn_places(lesson.drives, job, checkpoint))
