@@ -79,7 +79,8 @@ def test_arrival_needs_the_camera_to_agree():
         update={"parts": [*taught.plan.parts[1:], taught.plan.parts[0]]}
     )
     confused = taught._replace(classifier=HomeClassifier(load_classifier(model), rotated))
-    result = rooms.run_goal(Stage("house", robot), confused, 0, 0, Simulator)
+    stage = Stage("house", robot)
+    result = rooms.run_goal(stage, confused, rooms.names_of_rooms(stage, taught), 0, 0, Simulator)
     assert (result.outcome, kind_of(result.ended_in)) == (
         ErrorCode.UNCONFIRMED.name,
         kind_of(result.room),

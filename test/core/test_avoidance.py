@@ -102,3 +102,13 @@ def test_after_a_stand_off_the_guard_lets_the_robot_edge_away_but_not_closer(x, 
 def test_the_follower_does_not_cut_in_front_of_a_walker(vy, waits):
     twist, _ = PathFollower(TRACKED).follow(0.0, Plan(0.0, LINE), Pose(), among((0.8, -1.6, 0, vy)))
     assert (twist.vx == 0) == waits
+
+
+def test_a_robot_that_is_carried_takes_no_wall_for_a_mover(room_stage):
+    simulator, mapper = Simulator(room_stage, Pose(-1.5, 1.0, 0.3)), LocalMapper(room_stage.robot)
+    for step in range(8):
+        if step == 4:
+            simulator.carry(Pose(1.9, -1.3, -0.5))
+        simulator.step()
+        mapper.add_scan(simulator.scan(), Pose())
+    assert not len(mapper.snapshot().movers)

@@ -6,13 +6,14 @@ from tanav_core.errors import InputError
 from tanav_core.instructions import LONGEST, Destination, understand
 
 ROOMS = ["kitchen", "living room", "bedroom 1", "bedroom 2", "Ana's room", "hallway"]
-PLACES = ["kitchen", "Tom and Jerry", "the front door", "desk"]
+PLACES = ["kitchen", "Tom and Jerry", "the front door", "desk", "nook", "charging robot"]
 
 
 @pytest.mark.parametrize(
     ("text", "names"),
     [
         ("go to the kitchen", ["kitchen"]),
+        ("go to the nook, then to the charging robot", ["nook", "charging robot"]),
         ("  Kitchen!", ["kitchen"]),
         ("Hey robot, could you please drive back to the living-room? Thanks.", ["living room"]),
         ("go to Ana\N{RIGHT SINGLE QUOTATION MARK}s room", ["Ana's room"]),

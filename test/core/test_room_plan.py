@@ -54,6 +54,8 @@ def test_two_bedrooms_with_a_door_between_are_two_places():
 def test_an_open_plan_is_cut_up_and_joined_again_by_what_is_seen():
     cells = np.pad(np.full((80, 300), FREE, np.int8), 20, constant_values=OCCUPIED)
     grid, trail = OccupancyMap(cells, 0.05, Pose()), np.linspace((1.5, 3), (15.5, 3), 99)
+    assert len(partition(grid, trail[:9]).spaces) == 1
+    trail = np.vstack([trail + (0, 1.2), trail - (0, 1.2)])
     parts = partition(grid, trail)
     trails = [trail[parts.cells[grid.index(trail)] == part] for part in range(len(parts.spaces))]
     kinds = ["kitchen" if own[:, 0].mean() < 5 else "living room" for own in trails]
@@ -86,6 +88,18 @@ def test_rooms_are_renamed_split_and_joined_and_the_classifier_follows(tmp_path)
     assert HomeClassifier(Parts(), rooms.read()).probabilities(None) == pytest.approx(
         [0.1, 0.5, 0.4]
     )
+
+
+def test_the_users_names_follow_their_rooms_into_a_model_that_was_trained_again(tmp_path):
+    (tmp_path / FILE).write_bytes(PLAN.to_json())
+    rooms = SavedRooms(tmp_path, tmp_path / "own")
+    rooms.change(lambda plan: plan.renamed("bedroom 2", "den"))
+    moved = [part.model_copy(update={"y": 0.3}) for part in PLAN.parts[2:0:-1]]
+    (tmp_path / FILE).write_bytes(RoomPlan(parts=moved).to_json())
+    assert [(part.name, part.y) for part in rooms.read().parts] == [
+        ("den", 0.3),
+        ("bedroom 1", 0.3),
+    ]
 
 
 @pytest.mark.parametrize(

@@ -150,11 +150,11 @@ def test_the_only_door_is_waited_at_for_some_seconds_but_not_for_ever():
         drive(opens=20.0)
 
 
-def test_furniture_that_has_gone_from_the_map_is_driven_through():
+def test_a_wall_of_the_map_is_respected_though_the_robot_sees_through_it():
     pilot = Pilot(TRACKED, two_rooms([(5.0, 5.8)]), (6, 1))
     code, trail = walk(pilot, Pose(2, 1), lambda now: NOTHING)
     assert code is ErrorCode.NONE
-    assert trail[:, 1].max() < 2.0
+    assert trail[:, 1].max() > 5.0
 
 
 def test_without_a_map_the_robot_gets_out_of_a_dead_end_longer_than_it_can_see():

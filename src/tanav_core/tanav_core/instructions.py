@@ -19,7 +19,8 @@ _ASKING = (
 )
 _VERB = r"(?:(?:go|drive|move|head|navigate|come|get|return|proceed|take me|visit|find|enter) )?"
 _WAY = r"(?:(?:back|over|on) )?(?:(?:to|into|in|towards?) )?"
-_CLAUSE = re.compile(rf"{_COURTESY}{_ASKING}{_VERB}{_WAY}(.*?) ?{_COURTESY}")
+_OPENING = re.compile(rf"^{_COURTESY}{_ASKING}{_VERB}{_WAY}")
+_CLOSING = re.compile(rf" \b{_COURTESY}$")
 _ARTICLE = re.compile(r"^(?:the|my|our) ")
 _NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
@@ -56,16 +57,14 @@ def understand(text: str, rooms: Sequence[str], places: Sequence[str]) -> list[D
 def _first_step(pieces: list[str], known: list[Destination]) -> tuple[int, Destination | None]:
     """How many pieces make the first clause, and where it leads. A name may hold an "and"."""
     for taken in range(len(pieces), 0, -2):
-        if step := _look_up(_phrase("".join(pieces[:taken])), known):
-            return taken, step
-    if _phrase(pieces[0]):
+        clause = "".join(pieces[:taken])
+        phrase = _OPENING.sub("", clause)
+        for words in clause, phrase, _CLOSING.sub("", phrase):
+            if step := _look_up(words, known):
+                return taken, step
+    if _OPENING.sub("", pieces[0]):
         raise _refusal(pieces[0], known)
     return 1, None
-
-
-def _phrase(clause: str) -> str:
-    match = _CLAUSE.fullmatch(clause)
-    return match[1] if match else clause
 
 
 def _look_up(phrase: str, known: list[Destination]) -> Destination | None:

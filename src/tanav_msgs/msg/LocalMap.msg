@@ -5,3 +5,4 @@ float64[2] origin          # The grid's corner of least x and y
 float64 resolution         # Metres
 uint8[] unseen             # A square grid, a row for each y. Zero where the body's whole height was seen
 float64[] obstacles        # x, y and radius of each obstacle
+float64[] movers           # x, y, vx and vy of each laser return that moves, or lately did

@@ -148,9 +148,15 @@ class Client:
             raise InputError(answer.error_msg)
         return list(answer.rooms), list(answer.places)
 
-    def explore(self, *, timeout: float = 0.0, on_progress: _Watcher = _ignore) -> Result:
-        """Have the robot drive until it has covered the home. Ctrl-C cancels."""
-        return self._see_through(self._send(EXPLORE, Explore.Goal(), timeout, on_progress))
+    def explore(
+        self,
+        *,
+        timeout: float = 0.0,
+        on_progress: _Watcher = _ignore,
+        check: Callable[[], object] | None = None,
+    ) -> Result:
+        """Have the robot cover the home. Ctrl-C cancels, and so does an exception from `check`."""
+        return self._see_through(self._send(EXPLORE, Explore.Goal(), timeout, on_progress), check)
 
     def send(
         self,
@@ -170,8 +176,7 @@ class Client:
         """Wait for the end of `goal`; `NOT_READY` if the navigator is gone or `seconds` pass."""
         deadline = time.monotonic() + seconds
         while not self.wait(goal.ending.done, 0.5):
-            answering = any(action.server_is_ready() for action in self._actions.values())
-            if time.monotonic() > deadline or not answering:
+            if time.monotonic() > deadline or not self._is_answering():
                 return Result(ErrorCode.NOT_READY, "The navigator stopped answering.", 0.0)
         ended = goal.ending.result().result
         code = ErrorCode(ended.error_code)
@@ -214,6 +219,9 @@ class Client:
             self._executor.spin_once(timeout_sec=0.05)
         return True
 
+    def _is_answering(self) -> bool:
+        return any(action.server_is_ready() for action in self._actions.values())
+
     def _call(self, kind: Any, name: str, **fields: object) -> Message:
         service, deadline = self.node.create_client(kind, name), time.monotonic() + self._patience
         while self.wait(service.service_is_ready, deadline - time.monotonic()):
@@ -224,10 +232,12 @@ class Client:
                 break
         raise self._unanswered(f"No robot answers on {self.node.resolve_topic_name(name)}")
 
-    def _see_through(self, goal: Goal) -> Result:
+    def _see_through(self, goal: Goal, check: Callable[[], object] | None = None) -> Result:
         try:
+            while check and not self.wait(goal.ending.done, 0.2) and self._is_answering():
+                check()
             return self.result(goal)
-        except KeyboardInterrupt:
+        except BaseException:  # Whatever ends the wait, nobody is watching the robot any more.
             self.cancel(goal)
             raise
 

@@ -101,6 +101,7 @@ class PointErrand(Errand):
 
     action, name = NavigateToPoint, NAVIGATE_TO_POINT
     rater, service = "route_planner", "route_planner/set_goal"
+    helpers: tuple[str, ...] = ("localizer",)
 
     def read(self, goal: Message) -> Request | Outcome:
         """A pose with no frame is taken to be in the map."""
@@ -122,7 +123,7 @@ class RoomErrand(PointErrand):
     """Drive into a room."""
 
     action, name = NavigateToRoom, NAVIGATE_TO_ROOM
-    helpers = ("room_classifier",)
+    helpers = ("localizer", "room_classifier")
 
     def __init__(self, rooms: SavedRooms | None) -> None:
         self._rooms = rooms

@@ -19,7 +19,7 @@ from tanav_core.messages import Message
 from tanav_core.model_folder import read_manifest, require_camera
 from tanav_core.rooms.classifier import Classifier
 from tanav_core.rooms.model import load_classifier
-from tanav_core.rooms.names import DEFAULT_NAMES
+from tanav_core.rooms.names import HOME_NAMES
 from tanav_core.rooms.plan import RoomPlan, SavedRooms
 from tanav_core.rooms.sense import HomeClassifier
 from tanav_core.rooms.steady import Steady
@@ -45,7 +45,7 @@ class Parameters(RobotParameters):
     """Where the user's own names of rooms are kept, if not in the model's folder."""
     classifier: str = ""
     """Instead of the house model: `pretrained`, or a folder that `tanav train rooms` made."""
-    names: list[str] = Field(default=list(DEFAULT_NAMES))
+    names: list[str] = Field(default=list(HOME_NAMES))
     """The rooms that `pretrained` chooses among."""
 
 

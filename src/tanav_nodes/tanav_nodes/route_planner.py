@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from nav_msgs.msg import OccupancyGrid
 from pydantic import Field
@@ -12,6 +13,7 @@ from tanav_msgs import msg
 from tanav_msgs.srv import SetGoal
 
 from tanav_core import messages
+from tanav_core.errors import InputError
 from tanav_core.geometry import Pose
 from tanav_core.mapping.local_map import LocalMap
 from tanav_core.maps import OccupancyMap
@@ -89,6 +91,8 @@ class RoutePlannerNode(StackNode):
         self._local_map = message
 
     def _on_goal(self, order: Message, response: Message) -> Message:
+        if not self.count_publishers(self.resolve_topic_name("map")):
+            self._map = None
         in_map = order.pose.header.frame_id != ODOM or self._map is not None
         self._goal, self._lack = _Goal(order, in_map) if order.goal_id else None, ""
         return response
@@ -117,7 +121,7 @@ class RoutePlannerNode(StackNode):
         try:
             goal.trip = goal.trip or self._set_out(goal, odom)
             decision = goal.trip.decide(paths, local_map, odom, self._answer())
-        except GoalError as error:
+        except (GoalError, InputError) as error:
             code = int(error_code(error))
             return msg.Scores(goal_id=goal.order.goal_id, error_code=code, error_msg=str(error))
         return write_scores(goal.order.goal_id, *decision)
@@ -127,7 +131,9 @@ class RoutePlannerNode(StackNode):
         if order.pose.header.frame_id == ODOM:
             pose = odom.compose(pose)
         grid, yaw = self._map if goal.in_map else None, None if order.room else pose.yaw
-        pilot = Pilot(self._robot, grid, pose[:2], yaw, order.tolerance, self._settings.seed)
+        pilot = partial(
+            Pilot, self._robot, grid, pose[:2], yaw, order.tolerance, self._settings.seed
+        )
         return RoomTrip(pilot, order.room, order.tolerance)
 
     def _answer(self) -> Answer:

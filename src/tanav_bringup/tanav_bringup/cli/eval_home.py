@@ -66,12 +66,13 @@ def room_goals(
 ) -> None:
     """Send the simulated robot to random rooms by name, and count how it does."""
     check_json(json_file)
-    from tanav_sim.evaluation.rooms import run_goal, summarise
+    from tanav_sim.evaluation.rooms import names_of_rooms, run_goal, summarise
 
     results, changes = [], read_changes(change, seed)
     with _home(world, model, robot, sim, changes) as (stage, taught), progress_bars() as progress:
+        names = names_of_rooms(stage, taught)
         for index in range(episodes):
-            results.append(run_goal(stage, taught, seed, index, sim.simulator))
+            results.append(run_goal(stage, taught, names, seed, index, sim.simulator))
             progress("Episodes", index + 1, episodes)
     summary = {"world": world, "seed": seed, "sim": sim.value, **summarise(results)}
     print(

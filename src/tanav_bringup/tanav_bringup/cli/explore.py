@@ -1,6 +1,7 @@
 """`tanav explore`."""
 
 import sys
+from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
@@ -37,13 +38,14 @@ def explore(
     from tanav_nodes.client import Client
 
     with Client(namespace) as robot, ExitStack() as recording:
+        check: Callable[[], object] | None = None
         if out:
             robot.snapshot()
             recorder = recorder_beside(out, namespace, robot.is_simulated())
-            robot.node.every(0.2, recording.enter_context(Processes([recorder])).check)
-            robot.wait(lambda: out.is_dir() and any(out.iterdir()))
+            check = recording.enter_context(Processes([recorder])).check
+            robot.wait(lambda: check() or (out.is_dir() and any(out.iterdir())))
             print(f"Recording in {out}.", file=sys.stderr)
         with goal_progress() as show:
-            result = robot.explore(timeout=timeout, on_progress=show)
+            result = robot.explore(timeout=timeout, on_progress=show, check=check)
     report_outcome(result, json_file)
     print(f"Covered the home in {result.seconds / 60:.1f} minutes.")

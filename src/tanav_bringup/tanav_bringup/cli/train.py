@@ -28,7 +28,7 @@ def nav(
     out: Annotated[Path, typer.Option(metavar="DIR", help="The new model's folder.")],
     scorer: Annotated[str, typer.Option(metavar="NAME", help="ta or ta-direct.")] = "ta",
     steps: Annotated[
-        int | None, typer.Option(min=1, help="Instead of the scorer's choice.")
+        int | None, typer.Option(min=1, help="For each network, instead of its own choice.")
     ] = None,
     rooms: Annotated[
         str, typer.Option(metavar="KINDS", help="The kinds of room to look for, or none.")

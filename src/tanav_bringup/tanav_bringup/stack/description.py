@@ -67,7 +67,8 @@ def describe(given: Mapping[str, object]) -> list[NodeSpec]:
     values = {name: argument.get("default", "") for name, argument in ARGUMENTS.items()}
     values |= {name: str(value) for name, value in given.items() if value not in (None, "")}
     _check(values)
-    if model := values["model"] or resources.SHIPPED.get((values["world"], values["robot"])):
+    shipped = None if values["map"] else resources.SHIPPED.get((values["world"], values["robot"]))
+    if model := values["model"] or shipped:
         values["model"] = str(Path(model).absolute())
     values["user_folder"] = str(resources.user_folder(Path(values["model"])) or "")
     values["laser"] = "true" if _has_laser(values["robot"]) else ""

@@ -26,6 +26,8 @@ BERTH = 0.3
 FORESIGHT = np.linspace(0.0, 2.5, 11)
 """Seconds ahead at which a crossing is looked for."""
 UNDER_WAY = 0.3
+_BEHIND = 2.5, 0.5
+"""Metres back for each metre aside at which a mover, walking or not, cannot get round the robot."""
 
 
 class Wariness:
@@ -51,7 +53,9 @@ class Wariness:
         gaps = np.where(ahead < 0, beside, np.hypot(ahead, aside) - self._radius)
         speed = self._stopping(gaps)
         if now - self._since > STAND_OFF:
-            return max(speed, min(self._stopping(gaps[ahead > -np.abs(aside) / 2]), EDGING))
+            walking = np.hypot(movers[:, 2], movers[:, 3]) > UNDER_WAY
+            behind = -ahead > np.abs(aside) * np.where(walking, *_BEHIND)
+            return max(speed, min(self._stopping(gaps[~behind]), EDGING))
         return speed
 
     def _stopping(self, gaps: Floats) -> float:

@@ -57,14 +57,18 @@ class LocalMapper:
         self._depth_stamp = -math.inf if self._robot.depth else math.inf
 
     def add_scan(self, scan: Scan, pose: Pose) -> None:
-        """Fold in a scan taken with `base_link` at `pose`. A faulty scan is left out."""
+        """Fold in a scan taken with `base_link` at `pose`. A faulty scan is left out.
+
+        All is forgotten when the clock jumps back, or the robot has been carried.
+        """
         if scan.fault():
             return
-        if scan.stamp < self._scan_stamp:
+        directions, free, hits = scan.beams()
+        returns = pose.apply((scan.mount[:2, 3] + directions * hits[:, None])[np.isfinite(hits)])
+        if scan.stamp < self._scan_stamp or self._movers.is_elsewhere(scan, pose, returns, free):
             self._reset(scan.stamp)
         self._scan_stamp = scan.stamp
         local, now = self._enter(pose, scan.stamp)
-        directions, free, hits = scan.beams()
         laser = local.matrix() @ scan.mount
         layer = self._layers[0]
         layers.clear_by_laser(
@@ -78,8 +82,7 @@ class LocalMapper:
         directions = Pose(yaw=pose.yaw).apply(directions)
         source = laser[:2, 3].copy()
         layers.mark_by_laser(layer, RESOLUTION, now, source, directions, free, hits, margins)
-        returns = source + self._corner * RESOLUTION + directions * hits[:, None]
-        self._movers.update(scan, pose, returns[np.isfinite(hits)], free)
+        self._movers.update(scan, pose, returns, free)
 
     def add_depth(self, image: DepthImage, pose: Pose) -> None:
         """Fold in a depth image taken with `base_link` at `pose`."""

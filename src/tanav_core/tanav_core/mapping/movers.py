@@ -25,11 +25,13 @@ SPAN = 0.6
 """Metres over which the returns of one mover are spread."""
 PAUSE = 12.0
 """Seconds for which something that has stopped still counts as a mover."""
-BESIDE, PAUSE_BESIDE = 1.0, 30.0
+BESIDE, PAUSE_BESIDE = 1.2, 120.0
 """Within these metres it counts for this long: it may be someone who waits for the robot."""
 LOST = 0.6
 """Seconds for which one that is hidden is remembered."""
 SAME_SPOT = 0.07
+CARRIED = 0.35
+"""The share of the beams whose returns come or go between two scans when the robot is carried."""
 _POSITION_GAIN, _VELOCITY_GAIN = 0.6, 0.2
 _MOVED, _SEEN = 2, 3
 
@@ -51,9 +53,18 @@ class MoverTracker:
         self._tracks: Floats = np.empty((0, 4))
         """Rows of x, y, vx and vy: the middle of each group of returns that is moving."""
         self._stamp = -math.inf
+        self._returns: Floats = np.empty((0, 2))
         self.movers: Floats = np.empty((0, 4))
         """Rows of x, y, vx and vy: the marked returns."""
         _load_kernels()
+
+    def is_elsewhere(self, scan: Scan, pose: Pose, points: Floats, free: Floats) -> bool:
+        """Whether so much differs from the last scan that it is the robot that was moved."""
+        if not self._sweeps or scan.stamp - self._stamp > LOST:
+            return False
+        come = _seen_through(points, [self._sweeps[-1]]).sum()
+        gone = _seen_through(self._returns, [_sweep(scan, pose, free)]).sum()
+        return bool(come + gone > CARRIED * len(scan.ranges))
 
     def update(self, scan: Scan, pose: Pose, points: Floats, free: Floats) -> None:
         """Take in a scan from `pose`, with its returns in `odom` and each beam's free distance."""
@@ -61,8 +72,8 @@ class MoverTracker:
             return
         seconds, self._stamp = min(scan.stamp - self._stamp, LOST), scan.stamp
         groups = _groups(points[_seen_through(points, self._sweeps)])
-        to_laser = np.linalg.inv(pose.matrix() @ scan.mount)
-        self._sweeps.append(_Sweep(to_laser, free, scan.angle_min, scan.angle_increment))
+        self._sweeps.append(_sweep(scan, pose, free))
+        self._returns = points
         if not groups and not len(self._marks):
             return
         followed = [self._follow(group.mean(axis=0), seconds) for group in groups]
@@ -100,6 +111,11 @@ def _load_kernels() -> None:
     """Compile now, and not when the first person walks by."""
     _seen_through(np.empty((0, 2)), [_Sweep(np.eye(4), np.empty(0), 0.0, 1.0)])
     _has_neighbour(np.empty((0, 4)), np.empty((0, 2)))
+
+
+def _sweep(scan: Scan, pose: Pose, free: Floats) -> _Sweep:
+    to_laser = np.linalg.inv(pose.matrix() @ scan.mount)
+    return _Sweep(to_laser, free, scan.angle_min, scan.angle_increment)
 
 
 def _groups(points: Floats) -> list[Floats]:

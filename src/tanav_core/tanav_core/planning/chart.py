@@ -25,8 +25,8 @@ UNKNOWN_LEEWAY = 0.04
 class Chart:
     """`clearance` is the distance in cells from each cell's centre to an obstacle, up to a limit.
 
-    Occupied cells that the robot sees through are cleared; unknown cells never are. Obstacles that
-    it sees are kept as points, until it sees that they have gone.
+    Obstacles that the robot sees are kept as points, until it sees that they have gone. The map's
+    own stay, since they may be glass or a fence painted before stairs.
     """
 
     def __init__(self, grid: OccupancyMap, limit: float) -> None:
@@ -89,10 +89,6 @@ class Chart:
         right, top = np.clip(corners.max(axis=0) + reach, 0, size).astype(int).tolist()
         if left == right or bottom == top:
             return
-        window = self._cells[bottom:top, left:right]
-        rows, columns = np.nonzero(window > FREE)
-        gone = self._unseen(np.column_stack([columns + left, rows + bottom]), local_map, odom) == 0
-        window[rows[gone], columns[gone]] = FREE
         self._remember(local_map, odom)
         self.clearance[bottom:top, left:right] = self._measure(left, bottom, right, top)
 

@@ -36,6 +36,7 @@ RECONSIDER = 4
 BETTER = 0.85, 0.3
 """Such a route costs at most this share of the present one, less these metres."""
 THERE = 0.08
+WIDEST = 100.0
 
 
 class GoalError(Exception):
@@ -74,7 +75,7 @@ class Pilot:
         Raises `GoalError` for a goal that is not on the map's free floor.
         """
         self._radius = robot.body.radius
-        self._goal, self._yaw, self._tolerance = np.array(goal, float), yaw, tolerance
+        self._goal, self._yaw, self._tolerance = np.array(goal, float), yaw, min(tolerance, WIDEST)
         self._name = "The goal ({:.2f}, {:.2f})".format(*goal)
         if not math.isfinite(sum(goal) + (yaw or 0.0)):
             raise GoalOutsideMapError(f"{self._name} or its heading is not finite.")
@@ -99,7 +100,7 @@ class Pilot:
         if not self._has_map:
             self._chart = self._chart.widened(here)
         if not len(self.route):
-            self._set_out(here, local_map, odom)
+            self._set_out(here)
         self._chart.fold(local_map, odom)
         space = self._space(here)
         free, face = self._advance(space, odom.apply(local_map.movers[:, :2])), None
@@ -152,15 +153,12 @@ class Pilot:
         metre, goal = self._chart.metre, self._chart.to_cells(self._goal)
         return find_route(space, metre, goal, max(self._tolerance - THERE, 0.0) * metre, self._rng)
 
-    def _set_out(self, here: Floats, local_map: LocalMap, odom: Pose) -> None:
+    def _set_out(self, here: Floats) -> None:
         """Plan on the bare map first, so that someone who is in the way now does not count."""
         where = "({:.2f}, {:.2f})".format(*here)
         if self._chart.value(here) is None:
             raise UnreachableError(f"The robot at {where} is outside the map.")
         route = self._search(self._space(here))
-        if route is None:
-            self._chart.fold(local_map, odom)
-            route = self._search(self._space(here))
         if route is None:
             width = 2 * (self._radius + LEAST_MARGIN)
             raise UnreachableError(

@@ -26,10 +26,10 @@ from tanav_core.scoring.registry import TrainingJob
 UNNAMED = "room"
 ALCOVE = 5.0
 """Square metres. A smaller part that opens into one of its own kind belongs to that."""
-INSIDE, ROOMY = 1.2, 0.6
+INSIDE, ROOMY = 1.6, 0.6
 """Metres from other parts, and from obstacles, beyond which one spot is as good as another."""
 DOORWAY = 0.3
-LEEWAY = 0.3, 0.8
+LEEWAY = 0.3, 2.0
 _STEP = 0.02
 """Metres or radians between the frames that are used."""
 _VOTING_WIDTH = 320
@@ -123,7 +123,8 @@ def lay_out(
         inside = np.minimum(parts.depths[cells], INSIDE)
         off_centre = np.linalg.norm(trail - grid.point(np.argwhere(floor)).mean(axis=0), axis=1)
         best = np.argmax(inside + 2 * np.minimum(clearance[cells], ROOMY) - 0.2 * off_centre)
-        x, y, leeway = np.round([*trail[best], np.clip(inside[best] - 0.4, *LEEWAY)], 2).tolist()
+        leeway = np.clip(parts.depths[cells][best] - DOORWAY, *LEEWAY)
+        x, y, leeway = np.round([*trail[best], leeway], 2).tolist()
         found.append(plan.Part(name=name, x=x, y=y, leeway=leeway, area=round(area, 1)))
     return plan.RoomPlan(parts=found)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 from scipy import ndimage
-from scipy.cluster.vq import kmeans2, vq
+from scipy.cluster.vq import kmeans, vq
 
 from tanav_core.geometry import Bools, Floats, Ints
 from tanav_core.maps import OccupancyMap
@@ -21,6 +21,8 @@ OPEN_PLAN, PART = 45.0, 15.0
 SLIT = 0.12
 """Half the width of a gap that joins nothing: it is a hole in the map's wall."""
 _REACH = 1.0
+_SQUARE = 2.0
+"""The side of the squares by which floor counts as driven."""
 _STEPS = [ndimage.generate_binary_structure(2, reach).astype(np.uint8) for reach in (1, 2)]
 
 
@@ -41,12 +43,16 @@ def partition(grid: OccupancyMap, trail: Floats) -> Partition:
     inner = ndimage.distance_transform_edt(floor & ~find_doorways(grid, floor), grid.resolution)
     spaces, _ = ndimage.label(inner > SLIT)
     areas = np.bincount(spaces.ravel()) * cell_area
-    entered = [s for s in np.unique(spaces[grid.index(trail)]) if s and areas[s] >= SMALLEST_ROOM]
+    driven = np.unique(np.column_stack(grid.index(trail)), axis=0)
+    within = spaces[tuple(driven.T)]
+    entered = [s for s in np.unique(within) if s and areas[s] >= SMALLEST_ROOM]
     cells: Ints = np.full(floor.shape, -1, np.int16)
     owners: list[int] = []
     for space in entered:
-        count = math.ceil(areas[space] / PART) if areas[space] > OPEN_PLAN else 1
-        seeds = _seeds(np.argwhere(spaces == space), count)
+        own = driven[within == space]
+        squares = len(np.unique(own * grid.resolution // _SQUARE, axis=0))
+        area = min(areas[space], squares * _SQUARE**2)
+        seeds = _seeds(own, math.ceil(area / PART) if area > OPEN_PLAN else 1)
         cells[tuple(seeds.T)] = len(owners) + np.arange(len(seeds))
         owners += [int(space)] * len(seeds)
     cells = _grown(cells, inner > SLIT, cells.size)
@@ -61,7 +67,7 @@ def partition(grid: OccupancyMap, trail: Floats) -> Partition:
 
 def _seeds(cells: Ints, count: int) -> Ints:
     """So many of the (n, 2) cells, evenly spread."""
-    middles, _ = kmeans2(cells * 1.0, count, 20, minit="++", seed=0)
+    middles, _ = kmeans(cells * 1.0, count, 3, seed=0)
     return np.unique(cells[vq(middles, cells * 1.0)[0]], axis=0)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -16,6 +17,7 @@ from tanav_core.robot import Spec
 from tanav_core.rooms.names import checked, key
 
 FILE = "rooms.json"
+SAME_SPOT = 1.5
 
 
 class Part(Spec):
@@ -67,6 +69,15 @@ class RoomPlan(Spec):
         checked([name])
         return self._with(next((n for n in self.names if key(n) == key(name)), name), [number])
 
+    def named_as(self, other: RoomPlan) -> RoomPlan:
+        """With the names that `other`, perhaps from an earlier training, has for the same spots."""
+        plan = self
+        for number, part in enumerate(self.parts, 1):
+            gaps = [(math.dist((part.x, part.y), (old.x, old.y)), old.name) for old in other.parts]
+            gap, name = min(gaps, default=(math.inf, ""))
+            plan = plan._with(name, [number]) if gap < SAME_SPOT else plan
+        return plan
+
     def _with(self, name: str, numbers: Iterable[int]) -> RoomPlan:
         parts = list(self.parts)
         for number in numbers:
@@ -75,7 +86,7 @@ class RoomPlan(Spec):
 
 
 class SavedRooms:
-    """The rooms of the model in `model`. With `own`, changes are kept in that folder instead."""
+    """The rooms of the model in `model`. With `own`, names are kept in that folder instead."""
 
     def __init__(self, model: Path, own: Path | None = None) -> None:
         self._model = model
@@ -83,21 +94,24 @@ class SavedRooms:
 
     def read(self) -> RoomPlan:
         """As they are on disk now. A model without rooms has no parts."""
-        for path in self.file, self._model / FILE:
-            try:
-                return RoomPlan.model_validate_json(path.read_text("utf-8-sig", errors="replace"))
-            except FileNotFoundError:
-                continue
-            except OSError as error:
-                raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-            except ValidationError as error:
-                raise damaged(path, error) from error
-        return RoomPlan(parts=[])
+        original = _read(self._model / FILE)
+        return original if self.file.parent == self._model else original.named_as(_read(self.file))
 
     def change(self, how: Callable[[RoomPlan], RoomPlan]) -> None:
         """Save what `how` makes of them."""
         with locked(self.file.parent):
             write_file(self.file, how(self.read()).to_json(), overwrite=True)
+
+
+def _read(path: Path) -> RoomPlan:
+    try:
+        return RoomPlan.model_validate_json(path.read_text("utf-8-sig", errors="replace"))
+    except FileNotFoundError:
+        return RoomPlan(parts=[])
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    except ValidationError as error:
+        raise damaged(path, error) from error
 
 
 def kind_of(name: str) -> str:

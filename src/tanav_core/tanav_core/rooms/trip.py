@@ -2,46 +2,62 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Callable
 from dataclasses import replace
 
 from tanav_core.geometry import Pose, wrap
 from tanav_core.mapping.local_map import LocalMap
+from tanav_core.matching import Spread
+from tanav_core.matching.search import is_near
 from tanav_core.navigator import ErrorCode
 from tanav_core.planning.paths import Candidates
 from tanav_core.planning.pilot import GoalError, Pilot
 from tanav_core.rooms.classifier import Answer
 from tanav_core.rooms.names import UNKNOWN, key
+from tanav_core.rooms.plan import kind_of
 from tanav_core.scoring.scorer import DECISION_PERIOD, Scores
 
 LOOKING = 20.0
 """Seconds for which the robot turns on the spot to recognise the room."""
+NEAR_ENOUGH = 0.8
+JUMP = Spread(0.5, 0.5)
 
 
 class UnconfirmedError(GoalError):
     """The robot is where the map has the room, but does not recognise it."""
 
 
-def error_code(error: GoalError) -> ErrorCode:
+def error_code(error: Exception) -> ErrorCode:
     """How the goal ends."""
     return ErrorCode.UNCONFIRMED if isinstance(error, UnconfirmedError) else ErrorCode.UNREACHABLE
 
 
 class RoomTrip:
-    """Has `pilot` drive, and then waits for the classifier to name `room`, unless that is empty."""
+    """Has a pilot drive, and the classifier confirm `room`, unless that is empty."""
 
-    def __init__(self, pilot: Pilot, room: str, leeway: float) -> None:
-        """Anywhere within `leeway` metres of the room's spot will do."""
-        self._pilot, self._room, self._leeway = pilot, room, leeway
-        self._looked = 0.0
+    def __init__(self, set_out: Callable[[], Pilot], room: str, leeway: float) -> None:
+        """Anywhere within `leeway` metres of the room's spot will do.
+
+        `set_out` is called again whenever the robot finds itself elsewhere than it thought.
+        """
+        self._set_out, self._room, self._leeway = set_out, room, leeway
+        self._odom = Pose(math.inf, math.inf)
 
     def decide(
         self, candidates: Candidates, local_map: LocalMap, odom: Pose, seen: Answer
     ) -> tuple[Candidates, Scores]:
         """As `Pilot.decide`, given the classifier's steady answer."""
+        if not is_near(self._odom.compose(candidates.start), odom.compose(candidates.start), JUMP):
+            self._pilot, self._looked = self._set_out(), 0.0
+        self._odom = odom
         candidates, scores = self._pilot.decide(candidates, local_map, odom)
-        if self._room and scores.remaining < self._leeway and key(seen.name) == key(self._room):
+        if not self._room:
+            return candidates, scores
+        recognised = key(seen.name) in (key(self._room), key(kind_of(self._room)))
+        if recognised and (scores.arrived or scores.remaining < min(self._leeway, NEAR_ENOUGH)):
             return candidates, replace(scores, arrived=True, face=None)
-        if not (scores.arrived and self._room) or key(seen.name) == key(self._room):
+        if not scores.arrived:
             return candidates, scores
         self._looked += DECISION_PERIOD
         if self._looked > LOOKING:

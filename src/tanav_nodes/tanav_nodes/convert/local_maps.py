@@ -19,6 +19,7 @@ def write_local_map(local_map: LocalMap, pose: Pose) -> Message:
     messages.fill_pose(message.pose, pose)
     message.unseen = like(message.unseen, local_map.unseen)
     message.obstacles = like(message.obstacles, local_map.obstacles)
+    message.movers = like(message.movers, local_map.movers)
     return messages.fill_header(message, local_map.stamp, ODOM)
 
 
@@ -31,4 +32,5 @@ def read_local_map(message: Message) -> LocalMap:
         message.resolution,
         np.asarray(message.unseen).reshape(side, side),
         np.asarray(message.obstacles).reshape(-1, 3),
+        np.asarray(message.movers).reshape(-1, 4),
     )

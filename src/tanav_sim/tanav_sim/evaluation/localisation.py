@@ -67,7 +67,7 @@ def run_episode(stage: Stage, home: KnownHome, seed: int, index: int) -> Track:
 
 def summarise(tracks: Sequence[Track]) -> dict[str, Any]:
     """Count the episodes that were right, given one rigid fit of the map to the world for all."""
-    frame = _map_in_world(np.vstack([track.driving[::10] for track in tracks]))
+    frame = map_in_world(np.vstack([track.driving[::10] for track in tracks]))
 
     def count(part: str) -> int:
         errors = (_errors(getattr(track, part), frame) for track in tracks)
@@ -92,8 +92,8 @@ def _errors(rows: Floats, frame: Pose) -> Floats:
     return np.asarray(np.nan_to_num(np.column_stack([metres, radians]), nan=math.inf))
 
 
-def _map_in_world(rows: Floats) -> Pose:
-    """Medians, so that wrong estimates do not bend the fit."""
+def map_in_world(rows: Floats) -> Pose:
+    """From rows of a true pose and its estimate. Wrong estimates do not bend its medians."""
     rows = rows[np.isfinite(rows).all(axis=1)]
     if not len(rows):
         return Pose()

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,6 +17,7 @@ from tanav_core.exploration.explorer import Explorer
 from tanav_core.geometry import Pose
 from tanav_core.localisation.home import KnownHome, load_home
 from tanav_core.localisation.localiser import Localiser
+from tanav_core.matching import View, locate
 from tanav_core.navigator import ErrorCode, Navigator
 from tanav_core.planning.paths import Candidates, Plan
 from tanav_core.planning.pilot import GoalError, Pilot
@@ -29,6 +31,7 @@ from tanav_core.rooms.steady import Steady
 from tanav_core.rooms.trip import RoomTrip, error_code
 from tanav_sim.evaluation.counting import NEAR, wilson_interval
 from tanav_sim.evaluation.episodes import LEAST_DISTANCE, Episode, draw_pose
+from tanav_sim.evaluation.localisation import map_in_world
 from tanav_sim.evaluation.lockstep import COASTING_STEPS
 from tanav_sim.lockstep import STEPS_PER_DECISION, Lockstep
 from tanav_sim.simulator import PERIOD, Simulator
@@ -53,6 +56,26 @@ class Taught(NamedTuple):
         return Taught(home, plan, HomeClassifier(load_classifier(model), plan))
 
 
+def names_of_rooms(stage: Stage, taught: Taught) -> dict[str, str]:
+    """For each room of the world, the name under which the model drives there.
+
+    A room is left out if no name leads there, or if that name is of another kind.
+    """
+    rng, rows = np.random.default_rng(0), []
+    for _ in range(15):
+        pose = draw_pose(stage.floor, rng)
+        scan = Simulator(stage, pose).scan()
+        rows += [
+            [*pose, *match.pose] for match in locate(taught.home.field, View.from_scan(scan), 1)
+        ]
+    frame, names = map_in_world(np.reshape(rows, (-1, 6))), {}
+    for part in map(taught.plan.destination, taught.plan.names):
+        room, _ = _room_at(stage, frame.compose(Pose(part.x, part.y)))
+        if room.kind == kind_of(part.name):
+            names[room.name] = part.name
+    return names
+
+
 @dataclass(frozen=True)
 class RoomResult:
     """The judgement of one room goal."""
@@ -70,13 +93,13 @@ class RoomResult:
 
 
 def count_names(stage: Stage, taught: Taught, minutes: float, seed: int) -> dict[str, Any]:
-    """Explore afresh, and count the frames well inside a room whose kind is named."""
+    """Explore afresh, and count the frames well inside a room that get its own name."""
     rng = np.random.default_rng(seed)
     starts = (draw_pose(stage.floor, rng) for _ in range(5))
     simulator = Simulator(stage, max(starts, key=lambda p: stage.floor.clearance(p.x, p.y)), seed)
     stack, explorer = Lockstep(simulator, seed), Explorer(stage.robot, seed)
     names, marks, visited = taught.classifier.names, [], set()
-    steady = Steady(names)
+    steady, right = Steady(names), names_of_rooms(stage, taught)
     for _ in range(round(minutes * 60 / PERIOD)):
         stack.step(lambda paths: explorer.choose(paths, stack.scan, stack.local_map))
         shares = taught.classifier.probabilities(simulator.frame().image)
@@ -84,7 +107,7 @@ def count_names(stage: Stage, taught: Taught, minutes: float, seed: int) -> dict
         room, depth = _room_at(stage, simulator.pose)
         if depth > BORDER:
             visited.add(room.name)
-            marks.append([kind_of(given.name) == room.kind for given in answers])
+            marks.append([given.name == right.get(room.name) for given in answers])
     steady_right, single_right = np.reshape(marks, (-1, 2)).sum(axis=0).tolist()
     return {
         "frames": len(marks),
@@ -96,23 +119,24 @@ def count_names(stage: Stage, taught: Taught, minutes: float, seed: int) -> dict
 
 
 def run_goal(
-    stage: Stage, taught: Taught, seed: int, index: int, kind: type[Simulator]
+    stage: Stage,
+    taught: Taught,
+    names: Mapping[str, str],
+    seed: int,
+    index: int,
+    kind: type[Simulator],
 ) -> RoomResult:
-    """From a random pose that it is not told, send the robot to a random room by name.
-
-    Which of two bedrooms is `bedroom 1` is the model's choice, so any room of the kind counts.
-    """
+    """From a random pose that it is not told, send the robot to a random room by its `names`."""
     room, episode = _draw_goal(stage, seed, index)
-    names = sorted(name for name in taught.plan.names if kind_of(name) == room.kind)
-    name = names[index % len(names)] if names else room.kind
+    name = names.get(room.name, "")
     simulator = kind(stage, episode.start, episode.noise_seed, episode.goal)
     drive = _Drive(simulator, taught, name, episode)
     code = drive.finish()
     ended_in, depth = _room_at(stage, simulator.pose)
-    there, arrived = ended_in.kind == room.kind and depth > 0, code is ErrorCode.NONE
+    there, arrived = ended_in is room and depth > 0, code is ErrorCode.NONE
     return RoomResult(
         index=index,
-        room=name,
+        room=room.name,
         ended_in=ended_in.name,
         outcome=code.name,
         success=arrived and there and not simulator.contacts,
@@ -185,21 +209,20 @@ class _Drive:
 
     def _set_out(self) -> RoomTrip:
         part, robot = self._taught.plan.destination(self._name), self._simulator.stage.robot
-        pilot = Pilot(robot, self._taught.home.map, (part.x, part.y), None, part.leeway, self._seed)
+        pilot = partial(
+            Pilot, robot, self._taught.home.map, (part.x, part.y), None, part.leeway, self._seed
+        )
         return RoomTrip(pilot, part.name, part.leeway)
 
 
 def _draw_goal(stage: Stage, seed: int, index: int) -> tuple[Room, Episode]:
-    """A room, and a start in one of another kind. Time is allowed to the farther bedroom."""
+    """A room, and a start in another."""
     rng, rooms = np.random.default_rng([seed, index]), stage.world.rooms
     for _ in range(200):
         room, start = rooms[rng.integers(len(rooms))], draw_pose(stage.floor, rng)
-        middles = [stage.middle(other.name) for other in rooms if other.kind == room.kind]
-        lengths = [stage.floor.shortest(start, middle) for middle in middles]
-        elsewhere = _room_at(stage, start)[0].kind != room.kind
-        if elsewhere and LEAST_DISTANCE <= min(lengths) <= max(lengths) < math.inf:
-            goal = stage.middle(room.name)
-            return room, Episode(index, start, goal, max(lengths), int(rng.integers(2**31)))
+        shortest = stage.floor.shortest(start, goal := stage.middle(room.name))
+        if _room_at(stage, start)[0] is not room and LEAST_DISTANCE <= shortest < math.inf:
+            return room, Episode(index, start, goal, shortest, int(rng.integers(2**31)))
     raise InputError(f"The world has no room {LEAST_DISTANCE:g} m from another.")
 
 
