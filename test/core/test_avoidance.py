@@ -88,16 +88,6 @@ def test_the_guard_slows_so_that_the_robot_stands_before_a_mover_reaches_it(move
     assert not restraint.is_fault
 
 
-@pytest.mark.parametrize(("x", "leaves"), [(-0.35, True), (0.35, False)])
-def test_after_a_stand_off_the_guard_lets_the_robot_edge_away_but_not_closer(x, leaves):
-    guard, speeds = Guard(TRACKED), []
-    for now in (0.0, 5.0, 8.0):
-        seen = replace(among((x, 0, 0, 0)), stamp=now)
-        readings = Odometry(now, Pose(), Twist()), scan_of_leg(now, (2, 2)), seen
-        speeds.append(guard.check(now, Twist(0.3), *readings).twist.vx)
-    assert speeds == pytest.approx([0, 0, 0.15 * leaves])
-
-
 @pytest.mark.parametrize(("vy", "waits"), [(0.8, True), (-0.8, False)])
 def test_the_follower_does_not_cut_in_front_of_a_walker(vy, waits):
     twist, _ = PathFollower(TRACKED).follow(0.0, Plan(0.0, LINE), Pose(), among((0.8, -1.6, 0, vy)))

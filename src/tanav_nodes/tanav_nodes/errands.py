@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from typing import Any, NamedTuple, Protocol
 
+from geometry_msgs.msg import Point32
 from tanav_msgs.action import Explore, NavigateToImage, NavigateToPoint, NavigateToRoom
 from tanav_msgs.srv import SetGoal
 
@@ -142,6 +143,7 @@ class RoomErrand(PointErrand):
             return Outcome(ErrorCode.UNKNOWN_PLACE, str(error))
         order = SetGoal.Request(room=part.name, tolerance=goal.tolerance or part.leeway)
         order.pose.header.frame_id = MAP
+        order.outline = [Point32(x=x, y=y) for x, y in part.outline]
         messages.fill_pose(order.pose.pose, Pose(part.x, part.y))
         return Request(order, timeout)
 

@@ -134,7 +134,7 @@ class RoutePlannerNode(StackNode):
         pilot = partial(
             Pilot, self._robot, grid, pose[:2], yaw, order.tolerance, self._settings.seed
         )
-        return RoomTrip(pilot, order.room, order.tolerance)
+        return RoomTrip(pilot, order.room, order.tolerance, [(p.x, p.y) for p in order.outline])
 
     def _answer(self) -> Answer:
         if self._room and abs(self.now() - messages.read_stamp(self._room)) < SILENCE:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from pydantic import Field
 
-from tanav_core.control.yielding import Wariness
+from tanav_core.control.yielding import stopping_speed
 from tanav_core.geometry import Pose, Twist
 from tanav_core.mapping.local_map import LocalMap, free_travel
 from tanav_core.robot import Robot, Spec
@@ -59,8 +59,6 @@ class Guard:
     def __init__(self, robot: Robot, settings: GuardSettings | None = None) -> None:
         self._robot = robot
         self._settings = settings or GuardSettings()
-        braking, delay = robot.drive.max_acceleration, self._settings.reaction_time
-        self._wariness = Wariness(robot.body.radius, braking, delay)
 
     def check(
         self,
@@ -83,14 +81,15 @@ class Guard:
         if not math.isfinite(sum(command) + sum(odometry.pose)):
             return Verdict(Twist(), Restraint.BAD_COMMAND)
         twist, movers = self._robot.drive.limit(command), local_map.movers_from(odometry.pose)
-        self._wariness.watch(now, movers, odometry.twist.speed)
         if twist.speed == 0.0:
             return Verdict(twist, Restraint.NONE)
         free, restraint = self._room(twist, odometry.pose, scan, local_map)
         braking, delay = self._robot.drive.max_acceleration, self._settings.reaction_time
         safe = braking * (math.sqrt(delay**2 + 2 * free / braking) - delay)
         if len(movers):
-            wary = self._wariness.speed(now, movers, math.atan2(twist.vy, twist.vx))
+            wary = stopping_speed(
+                movers, math.atan2(twist.vy, twist.vx), self._robot.body.radius, braking, delay
+            )
             if wary < safe:
                 safe, restraint = wary, Restraint.MOVER
         if safe >= twist.speed:

@@ -17,52 +17,27 @@ STEP = 0.27
 """Metres that a foot swings out beyond the leg that the laser sees."""
 CREEP = 0.04
 """The robot stands rather than go slower than this, so that people can tell that it waits."""
-CLOSE = 0.75
-"""Metres from the body within which a mover that stands still may be waiting for the robot."""
-STAND_OFF = 7.0
-"""Seconds of that after which the robot makes room."""
-EDGING = 0.15
 BERTH = 0.3
 FORESIGHT = np.linspace(0.0, 2.5, 11)
 """Seconds ahead at which a crossing is looked for."""
 UNDER_WAY = 0.3
-_BEHIND = 2.5, 0.5
-"""Metres back for each metre aside at which a mover, walking or not, cannot get round the robot."""
 
 
-class Wariness:
-    """Keeps to a speed from which the robot stops before a mover can reach its front half.
+def stopping_speed(
+    movers: Floats, bearing: float, radius: float, braking: float, delay: float
+) -> float:
+    """The speed along `bearing` from which the robot stops before a mover can reach its front half.
 
-    After a long stand-off it may edge away from movers behind it, who may be unable to get past.
+    `braking` is in m/s squared, and begins after `delay` seconds. Movers behind count too: someone
+    who follows the robot catches up with it.
     """
-
-    def __init__(self, radius: float, braking: float, delay: float) -> None:
-        """`braking` is in m/s squared, and begins after `delay` seconds."""
-        self._radius, self._braking, self._delay = radius, braking, delay
-        self._since = math.inf
-
-    def watch(self, now: float, movers: Floats, speed: float) -> None:
-        """Note how long the robot, now at `speed`, has been held up close to a mover."""
-        close = np.any(np.hypot(movers[:, 0], movers[:, 1]) < self._radius + CLOSE)
-        self._since = min(self._since, now) if close and speed < 1.2 * EDGING else math.inf
-
-    def speed(self, now: float, movers: Floats, bearing: float) -> float:
-        """The highest speed along `bearing`."""
-        ahead, aside = Pose(yaw=-bearing).apply(movers[:, :2]).T
-        beside = np.hypot(ahead, np.abs(aside) - self._radius)
-        gaps = np.where(ahead < 0, beside, np.hypot(ahead, aside) - self._radius)
-        speed = self._stopping(gaps)
-        if now - self._since > STAND_OFF:
-            walking = np.hypot(movers[:, 2], movers[:, 3]) > UNDER_WAY
-            behind = -ahead > np.abs(aside) * np.where(walking, *_BEHIND)
-            return max(speed, min(self._stopping(gaps[~behind]), EDGING))
-        return speed
-
-    def _stopping(self, gaps: Floats) -> float:
-        room = float(gaps.min(initial=math.inf)) - STEP - WALKING_SPEED * self._delay
-        half = self._braking * self._delay + WALKING_SPEED
-        speed = math.sqrt(half**2 + 2 * self._braking * max(room, 0.0)) - half
-        return speed if speed > CREEP else 0.0
+    ahead, aside = Pose(yaw=-bearing).apply(movers[:, :2]).T
+    beside = np.hypot(ahead, np.abs(aside) - radius)
+    gaps = np.where(ahead < 0, beside, np.hypot(ahead, aside) - radius)
+    room = float(gaps.min(initial=math.inf)) - STEP - WALKING_SPEED * delay
+    half = braking * delay + WALKING_SPEED
+    speed = math.sqrt(half**2 + 2 * braking * max(room, 0.0)) - half
+    return speed if speed > CREEP else 0.0
 
 
 def would_cut_in(movers: Floats, points: Floats, travel: Floats, radius: float) -> bool:

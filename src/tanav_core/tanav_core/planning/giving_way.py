@@ -7,10 +7,13 @@ import math
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from tanav_core.control.yielding import CLOSE, STAND_OFF
 from tanav_core.geometry import Floats
 from tanav_core.planning.paths import SPACING, Candidates
 
+CLOSE = 0.75
+"""Metres from the body within which a mover that stands still may be waiting for the robot."""
+STAND_OFF = 7.0
+"""Seconds of that after which the robot makes room, if the guard lets it."""
 LONGEST = 16.0
 """Seconds after which the robot takes up its route again."""
 _STILL = 0.2

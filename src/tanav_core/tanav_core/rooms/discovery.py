@@ -16,7 +16,7 @@ from tanav_core.maps import OccupancyMap
 from tanav_core.rooms import plan
 from tanav_core.rooms.distillation import FRAMES_PER_ROOM, KEPT_SIZE, distil
 from tanav_core.rooms.model import NETWORK
-from tanav_core.rooms.partition import Partition, partition
+from tanav_core.rooms.partition import Partition, outline, partition
 from tanav_core.rooms.plan_picture import PICTURE, draw_plan
 from tanav_core.rooms.pretrained import DownloadError, Pretrained
 from tanav_core.rooms.views import telling_frames
@@ -125,7 +125,10 @@ def lay_out(
         best = np.argmax(inside + 2 * np.minimum(clearance[cells], ROOMY) - 0.2 * off_centre)
         leeway = np.clip(parts.depths[cells][best] - DOORWAY, *LEEWAY)
         x, y, leeway = np.round([*trail[best], leeway], 2).tolist()
-        found.append(plan.Part(name=name, x=x, y=y, leeway=leeway, area=round(area, 1)))
+        corners = outline(grid, parts.cells == len(found))
+        found.append(
+            plan.Part(name=name, x=x, y=y, leeway=leeway, area=round(area, 1), outline=corners)
+        )
     return plan.RoomPlan(parts=found)
 
 

@@ -65,6 +65,13 @@ def partition(grid: OccupancyMap, trail: Floats) -> Partition:
     return Partition(_grown(cells, np.ones_like(floor), reach), np.array(owners, int), depths)
 
 
+def outline(grid: OccupancyMap, cells: Bools) -> list[tuple[float, float]]:
+    """The corners, in the map, of the largest piece of `cells`."""
+    pieces, _ = cv2.findContours(cells.astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    corners = cv2.approxPolyDP(max(pieces, key=cv2.contourArea), 1.0, closed=True)[:, 0, ::-1]
+    return [(x, y) for x, y in grid.point(corners.astype(int)).round(2).tolist()]
+
+
 def _seeds(cells: Ints, count: int) -> Ints:
     """So many of the (n, 2) cells, evenly spread."""
     middles, _ = kmeans(cells * 1.0, count, 3, seed=0)

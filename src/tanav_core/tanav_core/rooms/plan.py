@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Literal
 
-from pydantic import PositiveFloat, ValidationError
+from pydantic import Field, PositiveFloat, ValidationError
 
 from tanav_core.errors import InputError
 from tanav_core.model_folder import damaged
@@ -23,7 +23,8 @@ SAME_SPOT = 1.5
 class Part(Spec):
     """A piece of floor, and the spot in it to drive to, in the map.
 
-    `leeway` is the metres round that spot which are well inside it.
+    `leeway` is the metres round that spot which are well inside it. `outline` runs through
+    its doorways, and takes in its furniture.
     """
 
     name: str
@@ -31,6 +32,7 @@ class Part(Spec):
     y: float
     leeway: PositiveFloat
     area: PositiveFloat
+    outline: list[tuple[float, float]] = Field(default_factory=list)
 
 
 class RoomPlan(Spec):
@@ -45,8 +47,9 @@ class RoomPlan(Spec):
         return list({key(part.name): part.name for part in self.parts}.values())
 
     def to_json(self) -> bytes:
-        """The file."""
-        return self.model_dump_json(indent=2).encode() + b"\n"
+        """The file, with a line for each part."""
+        parts = ",\n".join(part.model_dump_json() for part in self.parts)
+        return f'{{"format_version": {self.format_version}, "parts": [\n{parts}\n]}}\n'.encode()
 
     def destination(self, name: str) -> Part:
         """The largest part of the room that `name` stands for."""

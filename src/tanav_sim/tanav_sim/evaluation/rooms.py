@@ -212,7 +212,7 @@ class _Drive:
         pilot = partial(
             Pilot, robot, self._taught.home.map, (part.x, part.y), None, part.leeway, self._seed
         )
-        return RoomTrip(pilot, part.name, part.leeway)
+        return RoomTrip(pilot, part.name, part.leeway, part.outline)
 
 
 def _draw_goal(stage: Stage, seed: int, index: int) -> tuple[Room, Episode]:
