@@ -117,7 +117,7 @@ def lay_out(
     areas = np.array([floor.sum() for floor in floors]) * grid.resolution**2
     names = _numbered(kinds, _joined(floors, parts.spaces, np.array(kinds), areas), areas)
     clearance = ndimage.distance_transform_edt(grid.free, grid.resolution)
-    found = []
+    found: list[plan.Part] = []
     for floor, name, trail, area in zip(floors, names, trails, areas, strict=True):
         cells = grid.index(trail)
         inside = np.minimum(parts.depths[cells], INSIDE)
@@ -125,7 +125,7 @@ def lay_out(
         best = np.argmax(inside + 2 * np.minimum(clearance[cells], ROOMY) - 0.2 * off_centre)
         leeway = np.clip(parts.depths[cells][best] - DOORWAY, *LEEWAY)
         x, y, leeway = np.round([*trail[best], leeway], 2).tolist()
-        corners = outline(grid, parts.cells == len(found))
+        corners = outline(grid, np.equal(parts.cells, len(found)))
         found.append(
             plan.Part(name=name, x=x, y=y, leeway=leeway, area=round(area, 1), outline=corners)
         )
