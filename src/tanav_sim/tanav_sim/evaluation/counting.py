@@ -73,18 +73,26 @@ def judge(stage: Stage, episode: Episode, run: Run) -> Result:
 
 def summarise(results: Sequence[Result]) -> dict[str, Any]:
     """The figures of an evaluation, and each of its episodes, ready for JSON."""
+    count = len(results)
+    return {
+        **tally(results),
+        "spl": sum(result.spl for result in results) / count,
+        "false_arrivals": sum(result.false_arrival for result in results),
+        "near_people": sum(result.near_person for result in results),
+        "simulated_seconds": sum(result.seconds for result in results),
+        "results": [asdict(result) for result in sorted(results, key=lambda r: r.index)],
+    }
+
+
+def tally(results: Sequence[Any]) -> dict[str, Any]:
+    """What every kind of evaluation reports, from results with `success` and `contacts`."""
     count, successes = len(results), sum(result.success for result in results)
     return {
         "episodes": count,
         "successes": successes,
         "success_rate": successes / count,
         "success_interval": wilson_interval(successes, count),
-        "spl": sum(result.spl for result in results) / count,
         "contacts": sum(result.contacts for result in results),
-        "false_arrivals": sum(result.false_arrival for result in results),
-        "near_people": sum(result.near_person for result in results),
-        "simulated_seconds": sum(result.seconds for result in results),
-        "results": [asdict(result) for result in sorted(results, key=lambda r: r.index)],
     }
 
 

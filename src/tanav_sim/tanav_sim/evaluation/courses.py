@@ -18,7 +18,7 @@ from tanav_core.navigator import ErrorCode, Navigator
 from tanav_core.planning.paths import Candidates, Plan
 from tanav_core.planning.pilot import GoalError, Pilot
 from tanav_core.robot import Robot
-from tanav_sim.evaluation.counting import wilson_interval
+from tanav_sim.evaluation.counting import tally
 from tanav_sim.lockstep import Lockstep
 from tanav_sim.simulator import Simulator
 from tanav_sim.stage import Stage
@@ -109,13 +109,8 @@ class _Drive:
 
 def summarise(results: Sequence[CourseResult]) -> dict[str, Any]:
     """The figures of a set of courses, and each of its runs, ready for JSON."""
-    count, successes = len(results), sum(result.success for result in results)
     return {
-        "episodes": count,
-        "successes": successes,
-        "success_rate": successes / count,
-        "success_interval": wilson_interval(successes, count),
-        "contacts": sum(result.contacts for result in results),
+        **tally(results),
         "mean_seconds": fmean(result.seconds for result in results),
         "mean_clearance": fmean(result.clearance for result in results),
         "least_clearance": min(result.clearance for result in results),

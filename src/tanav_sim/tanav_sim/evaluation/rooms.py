@@ -29,7 +29,7 @@ from tanav_core.rooms.plan import RoomPlan, SavedRooms, kind_of
 from tanav_core.rooms.sense import HomeClassifier
 from tanav_core.rooms.steady import Steady
 from tanav_core.rooms.trip import RoomTrip, error_code
-from tanav_sim.evaluation.counting import NEAR, wilson_interval
+from tanav_sim.evaluation.counting import NEAR, tally
 from tanav_sim.evaluation.episodes import LEAST_DISTANCE, Episode, draw_pose
 from tanav_sim.evaluation.localisation import map_in_world
 from tanav_sim.evaluation.lockstep import COASTING_STEPS
@@ -150,13 +150,8 @@ def run_goal(
 
 def summarise(results: Sequence[RoomResult]) -> dict[str, Any]:
     """The figures, and each episode."""
-    successes = sum(result.success for result in results)
     return {
-        "episodes": len(results),
-        "successes": successes,
-        "success_rate": successes / len(results),
-        "success_interval": wilson_interval(successes, len(results)),
-        "contacts": sum(result.contacts for result in results),
+        **tally(results),
         "false_arrivals": sum(result.false_arrival for result in results),
         "near_people": sum(result.near_person for result in results),
         "results": list(map(asdict, results)),
