@@ -36,7 +36,7 @@ def drive(simulators, twist, steps):
 
 def test_a_figure_of_eight_of_five_metres_agrees_throughout(stages):
     real, fast = both(stages, START)
-    speed = min(stages[0].robot.drive.max_speed, 0.19)
+    speed = stages[0].robot.drive.limit(Twist(0.19, 0, 0.19 * math.tau / 2.5)).vx * 0.99
     steps = round(2.5 / speed / PERIOD)
     turn = math.tau / (steps * PERIOD)
     errors = []

@@ -35,7 +35,7 @@ def test_the_gripper_carries_what_is_between_its_jaws_and_nothing_else(gazebo, r
         drive(robot, Twist(), 5)
         robot.grip(True)
         drive(robot, Twist(), 15)
-        drive(robot, Twist(-0.1, 0.0, 0.8), 30)
+        drive(robot, Twist(-0.075, 0.0, 0.6), 40)
         drive(robot, Twist(), 5)
         x, y, z = stage.whereabouts("cube")
         assert z > 0.028

@@ -10,7 +10,7 @@ from nav_msgs.msg import Path
 from numpy.testing import assert_allclose, assert_array_equal
 from sensor_msgs.msg import Image
 from std_msgs.msg import String
-from tanav_msgs.action import NavigateToImage
+from tanav_msgs.action import NavigateToImage, NavigateToRoom
 from tanav_msgs.msg import Scores
 from tf2_msgs.msg import TFMessage
 from visualization_msgs.msg import MarkerArray
@@ -31,8 +31,9 @@ def robot(start_robot):
         yield running
 
 
-def test_the_error_codes_are_those_of_the_action():
-    constants = {name: getattr(NavigateToImage.Result, name) for name in ErrorCode.__members__}
+def test_the_error_codes_are_those_of_the_actions():
+    results = NavigateToImage.Result, NavigateToRoom.Result
+    constants = {n: getattr(r, n) for r in results for n in ErrorCode.__members__ if hasattr(r, n)}
     assert constants == {code.name: code.value for code in ErrorCode}
 
 
