@@ -1,7 +1,6 @@
 """`tanav record`."""
 
 import sys
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -10,6 +9,8 @@ import typer
 from tanav_bringup.cli.options import JsonFile, Namespace, check_json, write_json
 from tanav_bringup.environment import enter_ros
 from tanav_bringup.stack.description import describe, explain, recorder_beside
+
+_SETTLED = 5
 
 
 def record(
@@ -28,7 +29,20 @@ def record(
     with Client(namespace) as robot:
         robot.snapshot()
         simulated = robot.is_simulated()
-    make = partial(RecorderNode, recorder_beside(out, namespace, simulated).ros_arguments())
-    [node] = run_nodes([make], ready=lambda: print("Recording; Ctrl-C stops.", file=sys.stderr))
+    arguments = recorder_beside(out, namespace, simulated).ros_arguments()
+
+    def make() -> RecorderNode:
+        node = RecorderNode(arguments)
+
+        def announce() -> None:
+            """Finding the robot's publishers takes a while, so wait for what they send."""
+            if node.counts[node.resolve_topic_name("odom")] >= _SETTLED:
+                print("Recording; Ctrl-C stops.", file=sys.stderr)
+                timer.cancel()
+
+        timer = node.every(0.1, announce)
+        return node
+
+    [node] = run_nodes([make])
     write_json(json_file, {"topics": dict(node.counts)})
     print(f"Recorded {node.counts.total()} messages in {out}.")
