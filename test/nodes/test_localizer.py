@@ -1,5 +1,4 @@
 import numpy as np
-import pytest
 from geometry_msgs.msg import PoseStamped, TransformStamped
 from nav_msgs.msg import OccupancyGrid, Odometry
 from tf2_msgs.msg import TFMessage
@@ -8,6 +7,8 @@ from tanav_bringup.resources import SHIPPED_MODEL
 from tanav_core import messages
 from tanav_core.geometry import Pose
 from tanav_core.maps import load_map
+from tanav_core.matching import Spread
+from tanav_core.matching.search import is_near
 from tanav_nodes.support import qos
 
 
@@ -38,7 +39,7 @@ def test_it_publishes_the_map_follows_a_carry_and_yields_to_another_localiser(st
         carrier.publish(PoseStamped(pose=messages.fill_pose(PoseStamped().pose, kitchen)))
         robot.until(lambda: robot.truths[-1].pose.distance(kitchen) < 0.01)
         robot.pass_time(2.0)
-        robot.until(lambda: world_in_map() == pytest.approx(before, abs=0.1))
+        robot.until(lambda: is_near(world_in_map(), before, Spread(0.1, 0.05)))
 
         rival, theirs = node.create_publisher(TFMessage, "tf", 1), Pose(50.0, 0.0, 0.0)
         edge = messages.fill_transform(TransformStamped(), 0.0, "map", "odom", theirs)

@@ -12,6 +12,8 @@ from tanav_msgs.msg import Room
 
 from tanav_core import messages
 from tanav_core.geometry import Pose
+from tanav_core.matching import Spread
+from tanav_core.matching.search import is_near
 from tanav_core.navigator import ErrorCode
 
 
@@ -21,6 +23,12 @@ def robot(start_robot, tmp_path_factory):
         patch.setenv("XDG_DATA_HOME", str(tmp_path_factory.mktemp("data")))
         with start_robot(robot="tracked", real_time_factor=0) as robot:
             yield robot
+
+
+@pytest.fixture(scope="module")
+def client(robot):
+    """It is never destroyed by hand: rclpy's executor would go on using it."""
+    return ActionClient(robot.client.node, NavigateToPoint, "navigate_to_point")
 
 
 def tanav(*words):
@@ -64,7 +72,7 @@ def test_rvizs_goal_pose_is_driven_to_and_faced(robot):
     goal = wheels[-1].pose.compose(Pose(-0.8, 0.0, 1.5))
     publisher.publish(stamped("odom", goal))
     robot.until(
-        lambda: wheels[-1].pose == pytest.approx(goal, abs=0.2) and not any(robot.commands[-1])
+        lambda: is_near(wheels[-1].pose, goal, Spread(0.2, 0.2)) and not any(robot.commands[-1])
     )
 
 
@@ -72,8 +80,7 @@ def test_rvizs_goal_pose_is_driven_to_and_faced(robot):
     ("frame", "code", "why"),
     [("map", ErrorCode.UNREACHABLE, "outside the map"), ("laser", ErrorCode.BAD_REQUEST, "odom")],
 )
-def test_a_pose_that_cannot_be_reached_ends_at_once(robot, frame, code, why):
-    client = ActionClient(robot.client.node, NavigateToPoint, "navigate_to_point")
+def test_a_pose_that_cannot_be_reached_ends_at_once(robot, client, frame, code, why):
     robot.until(client.server_is_ready)
     sent = client.send_goal_async(NavigateToPoint.Goal(pose=stamped(frame, Pose(99.0, 0.0))))
     robot.until(sent.done)
@@ -81,4 +88,3 @@ def test_a_pose_that_cannot_be_reached_ends_at_once(robot, frame, code, why):
     result = ending.result().result
     assert (result.error_code, result.navigation_time.sec < 2) == (code, True)
     assert why in result.error_msg
-    client.destroy()

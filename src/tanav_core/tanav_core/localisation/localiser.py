@@ -31,6 +31,8 @@ SIGHTING_WORTH = 0.3
 SIGHTING_LIFE = 1.0
 SIGHTING_ERROR = Spread(0.6, 0.5)
 DRIFT = Spread(0.03, 0.02)
+NUDGE_PERIOD, NUDGE_GAIN = 0.5, 0.02
+_NUDGES = (0.15, 0.0), (-0.15, 0.0), (0.0, 0.15), (0.0, -0.15)
 _SAME = Spread(0.1, 0.05)
 
 
@@ -66,6 +68,7 @@ class Localiser:
     """Follows a few rival poses by matching each scan; the camera proposes one and backs it."""
 
     _stamp: float
+    _nudged: float
 
     def __init__(self, field: Field) -> None:
         self._field = field
@@ -99,11 +102,13 @@ class Localiser:
         if self._is_search_due(odometry):
             self._search(view, odometry)
         self._rank(odometry)
+        if self._hypotheses and self._stamp - self._nudged >= NUDGE_PERIOD:
+            self._nudge(self._hypotheses[0], view, odometry)
 
     def _forget(self) -> None:
         self._hypotheses: list[_Hypothesis] = []
         self._hint = _Hint(-math.inf, Pose(), 0.0)
-        self._stamp = self._searched = -math.inf
+        self._stamp = self._searched = self._nudged = -math.inf
         self._period = SEARCH_PERIODS[0]
         self._settled = False
 
@@ -116,6 +121,14 @@ class Localiser:
         hypothesis.fit -= gain * drop
         hypothesis.sighted += gain * (self._backing(hypothesis.odom, odometry) - hypothesis.sighted)
         return drop
+
+    def _nudge(self, leader: _Hypothesis, view: View, odometry: Pose) -> None:
+        """Following can settle a wall's thickness off, and still fit well; look just beside it."""
+        self._nudged, pose = self._stamp, leader.odom.compose(odometry)
+        guesses = (Pose(pose.x + dx, pose.y + dy, pose.yaw) for dx, dy in _NUDGES)
+        best = max((self._field.refine(view, g, DRIFT) for g in guesses), key=lambda m: m.score)
+        if best.is_firm and best.score > self._field.fit(view, pose).score + NUDGE_GAIN:
+            leader.odom = best.pose.compose(odometry.inverse())
 
     @property
     def _hint_confidence(self) -> float:
