@@ -21,7 +21,7 @@ from tanav_nodes.support import qos
 from tanav_sim.changes import UNCHANGED, Changes
 from tanav_sim.evaluation.counting import Run
 from tanav_sim.evaluation.episodes import Episode
-from tanav_sim.evaluation.lockstep import COASTING_STEPS
+from tanav_sim.lockstep import COASTING_STEPS
 from tanav_sim.stage import Stage
 
 _START_UP = 120.0

@@ -13,6 +13,8 @@ from tanav_core.scoring.scorer import DECISION_PERIOD
 from tanav_sim.simulator import PERIOD, Simulator
 
 STEPS_PER_DECISION = round(DECISION_PERIOD / PERIOD)
+COASTING_STEPS = 10
+"""Steps after the robot's report in which it comes to rest; a contact then still counts."""
 
 
 class Lockstep:
@@ -50,6 +52,12 @@ class Lockstep:
         simulator.step()
         self._steps += 1
         self._sense()
+
+    def come_to_rest(self) -> None:
+        """Drop the plan, and let the robot stop."""
+        self.plan = Plan.stand(self._simulator.now)
+        for _ in range(COASTING_STEPS):
+            self.step(lambda candidates: Plan.stand(candidates.stamp))
 
     def _sense(self) -> None:
         self.odometry, self.scan = self._simulator.odometry(), self._simulator.scan()

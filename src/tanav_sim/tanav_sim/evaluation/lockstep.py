@@ -13,9 +13,6 @@ from tanav_sim.lockstep import Lockstep
 from tanav_sim.simulator import Simulator
 from tanav_sim.stage import Stage
 
-COASTING_STEPS = 10
-"""Steps after the robot's report in which it comes to rest; a contact then still counts."""
-
 
 class Attempt:
     """A robot fresh from reset, which is shown the goal's picture and nothing else."""
@@ -43,9 +40,7 @@ class Attempt:
     def finish(self) -> Run:
         """Drive to the end."""
         seconds = max(self.steps(), default=self.simulator.now)
-        self.stack.plan = Plan.stand(seconds)
-        for _ in range(COASTING_STEPS):
-            self.stack.step(lambda candidates: Plan.stand(candidates.stamp))
+        self.stack.come_to_rest()
         assert self._navigator.outcome is not None
         code, truth = self._navigator.outcome.code, self.simulator
         return Run(code, truth.pose, seconds, truth.driven, truth.contacts, truth.nearest_person)

@@ -32,7 +32,6 @@ from tanav_core.rooms.trip import RoomTrip, error_code
 from tanav_sim.evaluation.counting import NEAR, tally
 from tanav_sim.evaluation.episodes import LEAST_DISTANCE, Episode, draw_pose
 from tanav_sim.evaluation.localisation import map_in_world
-from tanav_sim.evaluation.lockstep import COASTING_STEPS
 from tanav_sim.lockstep import STEPS_PER_DECISION, Lockstep
 from tanav_sim.simulator import PERIOD, Simulator
 from tanav_sim.stage import Stage
@@ -177,9 +176,7 @@ class _Drive:
             self._stack.step(self._choose)
             self.navigator.tick(self._simulator.now)
             steps += 1
-        self._stack.plan = Plan.stand(self._simulator.now)
-        for _ in range(COASTING_STEPS):
-            self._stack.step(lambda paths: Plan.stand(paths.stamp))
+        self._stack.come_to_rest()
         return self.navigator.outcome.code
 
     def _perceive(self, *, sight: bool) -> None:
